@@ -8,7 +8,7 @@ import numpy as np
 
 from escher101.groups import group_named
 from escher101.placement import Placement
-from escher_ising.backend import Array
+from escher_ising.backend import Array, device_module
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,8 @@ class Classification:
     placement: Placement | None = field(default=None, repr=False)
     tried: Placement | None = field(default=None, repr=False)  # a refusal's best lattice
     find_affine_group: Callable[[], str] | None = field(default=None, repr=False)
+    view: Array | None = field(default=None, repr=False)  # what a network is shown
+    device: str = field(default="cpu", repr=False)  # of the cells and the tile
 
     @cached_property
     def affine_group(self) -> str | None:
@@ -44,18 +46,18 @@ class Classification:
     @property
     def mean_cell(self) -> Array | None:
         """(n, n) or (n, n, 3): node (i, j) lies at origin + (i/n, j/n) @ lattice."""
-        return _as_picture(self.placement.cell) if self.placement else None
+        return self._as_picture(self.placement.cell) if self.placement else None
 
     @property
     def symmetrised_cell(self) -> Array | None:
         """The mean cell, averaged over the group's operations too."""
-        return _as_picture(self.placement.symmetrised) if self.placement else None
+        return self._as_picture(self.placement.symmetrised) if self.placement else None
 
     def tile(self, symmetrised: bool = True) -> Array | None:
         """A rectangle of the pattern, seen from the front, that repeats without a seam."""
         if (placed := self.placement) is None:
             return None
-        return _as_picture(placed.tile(placed.symmetrised if symmetrised else placed.cell))
+        return self._as_picture(placed.tile(placed.symmetrised if symmetrised else placed.cell))
 
     @property
     def orbifold(self) -> str | None:
@@ -68,9 +70,9 @@ class Classification:
         close = f"; runner-up {self.runner_up}" if self.runner_up else ""
         return f"{self.group} ({self.orbifold}), confidence {self.confidence:.2f}{close}"
 
-
-def _as_picture(channels: Array) -> Array:
-    return (channels[0] if len(channels) == 1 else np.moveaxis(channels, 0, -1)).clip(0, 1)
+    def _as_picture(self, channels: Array) -> Array:
+        picture = channels[0] if len(channels) == 1 else np.moveaxis(channels, 0, -1)
+        return device_module(self.device).asarray(picture.clip(0, 1))
 
 
 def best_first(values: dict[str, float]) -> dict[str, float]:

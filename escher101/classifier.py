@@ -9,12 +9,11 @@ import numpy as np
 from escher101.by_margin import classify_by_margin
 from escher101.classification import Classification
 from escher101.network.model import SHIPPED, EscherNet
-from escher101.network_view import classify_by_network
+from escher101.network_view import named_by, view_of
 from escher101.pictures import Picture, picture_of
 from escher101.placement import Placement
 from escher101.robust.classifier import classify_robustly
 from escher101.robust.search import Trial, find_cell
-from escher_ising.backend import device_of
 from escher_ising.errors import require
 
 METHODS = ("robust", "umethod", *SHIPPED)
@@ -39,7 +38,7 @@ def classify(
     shapes      give the group of the outlines, whatever their colours and the light
     corners     four points (x, y) round a rectangle of a slanted pattern: look only inside it
     pixel_size  the unit of the answer's `lengths`
-    device      where to compute, for a path; an array is examined where it is
+    device      for a path: where a network runs and the answer's arrays go. An array has its own
 
     >>> from escher101 import augment, generate
     >>> found = classify(augment(generate("p4g"))[0])
@@ -49,7 +48,14 @@ def classify(
     check_method(method, shapes or corners is not None)
     require(0 < pixel_size < np.inf, f"the size of a pixel must be above 0, not {pixel_size}")
     picture = picture_of(image, grey=grey, crop=crop, corners=corners, device=device)
-    return _located(_answer(picture, method, shapes), picture, pixel_size)
+    found = examined(picture, method, shapes, pixel_size)
+    return named_by(shipped(method, picture.device), [found])[0] if method in SHIPPED else found
+
+
+def examined(picture: Picture, method: str, shapes: bool, pixel_size: float) -> Classification:
+    """All that is done on the host. For a network, the answer has a view but no group yet."""
+    found = replace(_answer(picture, method, shapes), device=picture.device)
+    return _located(found, picture, pixel_size)
 
 
 def check_method(method: str, needs_robust: bool) -> None:
@@ -67,8 +73,9 @@ def _answer(picture: Picture, method: str, shapes: bool) -> Classification:
         return _refusal(trial)
     if method == "robust":
         return classify_robustly(trial.cell, trial.certainty, shapes)
-    network = _pretrained(method, device_of(picture.pixels))
-    return classify_by_network(network, picture.pixels, trial.cell)
+    return Classification(
+        None, lattice=trial.cell.lattice, view=view_of(picture.pixels, trial.cell)
+    )
 
 
 def _refusal(trial: Trial) -> Classification:
@@ -98,5 +105,5 @@ def _located(found: Classification, picture: Picture, pixel_size: float) -> Clas
 
 
 @functools.cache
-def _pretrained(name: str, device: str) -> EscherNet:
+def shipped(name: str, device: str) -> EscherNet:
     return EscherNet.stored(name, device)

@@ -6,7 +6,7 @@ import numpy as np
 
 from escher101.groups import Operation
 from escher101.symmetry.scores import mapped_spectra
-from escher_ising.backend import Array, array_module, scipy_module
+from escher_ising.backend import Array, scipy_module
 
 
 def moved_cells(cell: Array, operations: Sequence[Operation]) -> Array:
@@ -16,9 +16,9 @@ def moved_cells(cell: Array, operations: Sequence[Operation]) -> Array:
 
 def moved_spectra(cell: Array, operations: Sequence[Operation]) -> Array:
     """The spectra of those. A shift multiplies each Fourier coefficient by a phase."""
-    xp, nodes = array_module(cell), cell.shape[-1]
+    nodes = cell.shape[-1]
     shifts = np.array([operation.shift for operation in operations])
     waves = np.exp(-2j * np.pi * shifts[..., None] * np.fft.fftfreq(nodes, 1 / nodes))  # (S, 2, n)
     phases = waves[:, 0, None, :, None] * waves[:, 1, None, None, : nodes // 2 + 1]
     spectra = mapped_spectra(cell, [operation.matrix for operation in operations])
-    return spectra * xp.asarray(phases, np.complex64)
+    return spectra * phases.astype(np.complex64)

@@ -1,9 +1,13 @@
 """Showing a picture of any size to a network, which knows only 4 to 8 cells across 128 pixels."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from escher101.classification import Classification, best_first, close_second
 from escher101.lattices import area, gaussian
+from escher101.network.loss import softmax
 from escher101.network.model import EscherNet
 from escher101.patterns.augmentation import VIEW
 from escher101.patterns.generator import equalised
@@ -12,7 +16,7 @@ from escher101.pictures import picture_of
 from escher101.robust.mean_cell import MeanCell
 from escher101.robust.pyramid import BLUR
 from escher101.robust.search import find_cell
-from escher_ising.backend import Array, array_module, scipy_module, to_host
+from escher_ising.backend import Array, scipy_module
 from escher_ising.errors import InputError
 from escher_ising.pixels import as_grey
 
@@ -26,24 +30,35 @@ FINEST = 0.4  # cycles per pixel: finer waves are mostly noise, and get no more 
 
 def view_for_network(picture: Array) -> tuple[Array, MeanCell]:
     """A grey view (128, 128) of the picture's pattern, and the mean cell that gave its scale."""
-    found = find_cell(picture_of(picture))
+    examined = picture_of(picture)
+    found = find_cell(examined)
     if found.reason or found.cell is None:
         raise InputError(found.reason)
-    return _view(picture, found.cell), found.cell
+    return view_of(examined.pixels, found.cell), found.cell
+
+
+def named_by(network: EscherNet, answers: Sequence[Classification]) -> list[Classification]:
+    """The answers, each with a group if it has a view. The views go to the network as one batch.
+
+    The confidence is the network's own softmax, which knows nothing of real pictures.
+    """
+    views = [found.view for found in answers if found.view is not None]
+    chances = iter(softmax(network.logits(np.stack(views))).tolist() if views else [])
+
+    def named(found: Classification) -> Classification:
+        ranking = best_first(dict(zip(network.classes, next(chances), strict=True)))
+        group, confidence = next(iter(ranking.items()))
+        second = close_second(ranking)
+        return replace(found, group=group, confidence=confidence, runner_up=second, ranking=ranking)
+
+    return [found if found.view is None else named(found) for found in answers]
 
 
 def classify_by_network(network: EscherNet, picture: Array, mean: MeanCell) -> Classification:
-    """The confidence is the network's own softmax, which knows nothing of real pictures."""
-    logits = to_host(network.logits(_view(picture, mean)[None]))[0].astype(np.float64)
-    odds = np.exp(logits - logits.max())
-    ranking = best_first(dict(zip(network.classes, (odds / odds.sum()).tolist(), strict=True)))
-    group = next(iter(ranking))
-    return Classification(
-        group, ranking[group], mean.lattice, runner_up=close_second(ranking), ranking=ranking
-    )
+    return named_by(network, [Classification(None, view=view_of(picture, mean))])[0]
 
 
-def _view(picture: Array, mean: MeanCell) -> Array:
+def view_of(picture: Array, mean: MeanCell) -> Array:
     """A view like the paper's is used as it is. Any other picture is drawn anew from its cell.
 
     That fills the view however few cells the picture has, and leaves out its margins and its light.
@@ -52,18 +67,17 @@ def _view(picture: Array, mean: MeanCell) -> Array:
     is_known = picture.shape[:2] == (VIEW, VIEW) and KNOWN_CELLS[0] <= side <= KNOWN_CELLS[1]
     if is_known and not _is_upright(mean.lattice):
         return as_grey(picture)
-    xp = array_module(picture)
-    cell = xp.rint(255 * equalised(_sharp_cell(mean)[None])).astype(np.uint8)
+    cell = np.rint(255 * equalised(_sharp_cell(mean)[None])).astype(np.uint8)
     lattice = _slanted(mean.lattice) * BEST_CELL / side
     return sample_views(cell, lattice[None], np.zeros((1, 2)), (VIEW, VIEW))[0]
 
 
 def _sharp_cell(mean: MeanCell) -> Array:
     """The mean cell in grey, less the blur that reading it added: a network heeds the spectrum."""
-    xp, fft = array_module(mean.values), scipy_module(mean.values, "fft")
-    grey = as_grey(xp.moveaxis(mean.values[0], 0, -1))
+    fft = scipy_module(mean.values, "fft")
+    grey = as_grey(np.moveaxis(mean.values[0], 0, -1))
     blur = gaussian(READING_BLUR, mean.frequencies.clip(max=FINEST))
-    return fft.irfft2(fft.rfft2(grey) / xp.asarray(blur, np.float32))
+    return fft.irfft2(fft.rfft2(grey) / np.asarray(blur, np.float32))
 
 
 def _is_upright(lattice: Array) -> bool:

@@ -1,14 +1,14 @@
 """From what a user hands in, a file or an array, to the picture that is examined."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from escher101.patterns.collection import Patterns
 from escher101.robust.perspective import Camera
-from escher_ising.backend import Array, array_module, device_module, to_host
+from escher_ising.backend import Array, device_module, device_of, to_host
 from escher_ising.errors import InputError, require
 from escher_ising.images import read_pixels
 from escher_ising.pixels import as_grey, as_picture, checked_pixels, missing_pixels
@@ -24,6 +24,7 @@ class Picture:
     offset: Array  # the (row, column) of the first pixel, before the crop
     camera: Camera
     horizon: Array | None  # where corners were given: the points with horizon · (y, x, 1) = 0
+    device: str  # where a network runs and the answer's arrays go. These arrays are on the host
 
 
 def picture_of(
@@ -36,9 +37,10 @@ def picture_of(
 ) -> Picture:
     """The picture that `classify` examines."""
     if isinstance(image, str | os.PathLike):
-        pixels = device_module(device).asarray(read_pixels(image))
+        device_module(device)  # fails if there is none
+        pixels = read_pixels(image)
         try:
-            return picture_of(pixels, grey=grey, crop=crop, corners=corners)
+            return replace(picture_of(pixels, grey=grey, crop=crop, corners=corners), device=device)
         except InputError as error:
             raise InputError(f"{image}: {error}") from error
     if isinstance(image, Patterns):
@@ -46,7 +48,7 @@ def picture_of(
         require(len(image) == 1, many)
         image = image.images()[0]
 
-    whole = checked_pixels(image)
+    whole = to_host(checked_pixels(image))
     pixels = _without_outliers(_cropped(whole, crop))
     offset = np.array((0, 0) if crop is None else (crop[1], crop[0]), int)
     camera = Camera((np.array(whole.shape[:2]) - 1) / 2 - offset, max(whole.shape[:2]))
@@ -54,7 +56,8 @@ def picture_of(
     if corners is not None:
         inside, horizon = _rectangle(_checked_corners(corners) - offset, pixels)
         known = inside if known is None else known & inside
-    return Picture(as_grey(pixels) if grey else as_picture(pixels), known, offset, camera, horizon)
+    pixels = as_grey(pixels) if grey else as_picture(pixels)
+    return Picture(pixels, known, offset, camera, horizon, device_of(image))
 
 
 def _checked_corners(corners: Any) -> Array:
@@ -74,9 +77,8 @@ def _rectangle(corners: Array, pixels: Array) -> tuple[Array, Array]:
     turns = (sides * np.roll(points, -2, axis=0)).sum(axis=1)
     is_convex = (turns > 0).all() or (turns < 0).all()
     require(is_convex, "the corners must go round a rectangle in order, either way")
-    xp = array_module(pixels)
-    y, x = (xp.arange(side, dtype=np.float32) for side in pixels.shape[:2])
-    inside = xp.ones(pixels.shape[:2], bool)
+    y, x = (np.arange(side, dtype=np.float32) for side in pixels.shape[:2])
+    inside = np.ones(pixels.shape[:2], bool)
     for a, b, c in (sides * np.sign(turns[0])).tolist():
         inside &= a * y[:, None] >= -(b * x + c)
     require(int(inside.sum()) >= LEAST_SIDE**2, "the corners hold too little of the picture")
@@ -106,7 +108,7 @@ def _without_outliers(pixels: Array) -> Array:
     if pixels.dtype.itemsize == 1:
         return pixels
     step = max(min(pixels.shape[:2]) // 61, 1)
-    sample = to_host(pixels[::step, ::step]).astype(np.float64)
+    sample = pixels[::step, ::step].astype(np.float64)
     sample = sample[np.isfinite(sample)]
     low, high = np.quantile(sample, [0.002, 0.998]).tolist() if sample.size else (0, 0)
     if low == high:

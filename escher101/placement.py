@@ -10,7 +10,7 @@ from escher101.groups import IDENTITY, Operation, group_named
 from escher101.motions import moved_cells
 from escher101.patterns.orbits import read_through
 from escher101.symmetry.symmetries import Setting, Symmetry, as_matrix, in_basis, symmetry_of
-from escher_ising.backend import Array, scipy_module, to_host
+from escher_ising.backend import Array, scipy_module
 
 NO_SYMMETRY = Setting(group_named("p1"), IDENTITY, frozenset())
 SQUARE_ENOUGH = 0.03  # the cosine between the sides of a tile, which are then set at right angles
@@ -55,9 +55,9 @@ class Placement:
 
     @cached_property
     def cell(self) -> Array:
-        """The mean of the tiles, (C, n, n), on the host."""
+        """The mean of the tiles, (C, n, n)."""
         y, x = -self._origin
-        (centred,) = moved_cells(to_host(self.folded), [Operation(IDENTITY, (y, x))])
+        (centred,) = moved_cells(self.folded, [Operation(IDENTITY, (y, x))])
         return read_through(centred, Operation(as_matrix(np.transpose(self.setting.basis))))
 
     @property

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from escher_ising.backend import Array, array_module
+from escher_ising.backend import Array
 
 
 def block_means(picture: Array, factor: int) -> Array:
@@ -23,5 +23,5 @@ def channels_of(picture: Array) -> Array:
     """(H, W) or (H, W, 3) → (C, H, W). Grey that was stored as colour takes one channel."""
     if picture.ndim == 2:
         return picture[None]
-    channels = array_module(picture).ascontiguousarray(picture.transpose(2, 0, 1))
+    channels = np.ascontiguousarray(picture.transpose(2, 0, 1))
     return channels[:1] if bool((channels[0] == channels[1:]).all()) else channels

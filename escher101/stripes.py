@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from escher_ising.backend import Array, scipy_module, to_host
+from escher_ising.backend import Array, scipy_module
 
 LEAST_CROSSWISE = 0.05  # a cell with less of its power off its strongest stripes is only stripes
 ONE_WAY = "the picture repeats in one direction only, as stripes or a frieze do"
 
 
 def power_of(spectra: Array) -> Array:
-    """(..., C, n, n/2 + 1) → (..., n, n/2 + 1) on the host: each wave once, without the mean."""
-    power = to_host((abs(spectra) ** 2).sum(axis=-3)).astype(np.float64)
+    """(..., C, n, n/2 + 1) → (..., n, n/2 + 1): each wave once, without the mean."""
+    power = (abs(spectra) ** 2).sum(axis=-3).astype(np.float64)
     power[..., 0] /= 2  # this column holds each wave twice
     power[..., 0, 0] = 0
     return power + 1e-30

@@ -2,11 +2,15 @@
 
 import argparse
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from escher101.classification import Classification
-from escher101.classifier import METHODS, check_method, classify
+from escher101.classifier import METHODS, check_method, classify, examined, shipped
+from escher101.network.model import SHIPPED, EscherNet
+from escher101.network_view import named_by
+from escher101.pictures import picture_of
 from escher_ising.commands import add_device, tell
 from escher_ising.errors import InputError
 from escher_ising.progress import track
@@ -14,6 +18,7 @@ from escher_ising.threads import threaded_map
 
 T = TypeVar("T")
 AT_ONCE = 4  # each may hold a large photograph
+BATCH = 64  # views that a network takes together
 
 
 def add_method(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +36,34 @@ def classifier(args: argparse.Namespace, **options: Any) -> Callable[[Path], Cla
     check_method(args.method, args.shapes or options.get("corners") is not None)
     common = {"grey": args.grey, "shapes": args.shapes, "device": args.device}
     return lambda path: classify(path, args.method, **common, **options)
+
+
+def classified(
+    args: argparse.Namespace,
+    paths: Sequence[Path],
+    network: EscherNet | None = None,
+    pixel_size: float = 1,
+    **region: Any,
+) -> Iterator[tuple[Path, Classification]]:
+    """By `args.method`, or by the network that is given in its place."""
+    check_method(args.method, args.shapes or region.get("corners") is not None)
+    if args.method in SHIPPED:
+        network = shipped(args.method, args.device)
+
+    def examine(path: Path) -> Classification:
+        picture = picture_of(path, grey=args.grey, device=args.device, **region)
+        return examined(picture, "network" if network else args.method, args.shapes, pixel_size)
+
+    answers = answers_for(paths, examine)
+    return answers if network is None else _in_batches(network, answers)
+
+
+def _in_batches(
+    network: EscherNet, answers: Iterator[tuple[Path, Classification]]
+) -> Iterator[tuple[Path, Classification]]:
+    while batch := list(islice(answers, BATCH)):
+        files, shown = zip(*batch, strict=True)
+        yield from zip(files, named_by(network, shown), strict=True)
 
 
 def answers_for(paths: Sequence[Path], examine: Callable[[Path], T]) -> Iterator[tuple[Path, T]]:

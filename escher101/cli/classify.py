@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from escher101.classification import Classification
-from escher101.cli.batch import add_method, answers_for, classifier
+from escher101.cli.batch import add_method, classified
 from escher101.cli.wording import as_record, details
 from escher101.pictures import picture_of
 from escher101.plots.explanation import explanation
@@ -64,7 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     paths, (size, unit) = find_pictures(args.inputs), args.pixel_size
-    examine = classifier(args, crop=args.crop, corners=args.corners, pixel_size=size)
+    answers = classified(args, paths, pixel_size=size, crop=args.crop, corners=args.corners)
     with ExitStack() as locks:
         for folder in {
             os.path.realpath(x): x for x in (args.plot, args.tile) if _is_folder(x)
@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
         plots, tiles = _outputs(args.plot, paths, "plot"), _outputs(args.tile, paths, "tile")
         require(not {*plots.values()} & {*tiles.values()}, "--plot and --tile name the same file")
         answered = 0
-        for path, found in answers_for(paths, examine):
+        for path, found in answers:
             answered += 1
             if plots:
                 picture = picture_of(path, grey=args.grey, crop=args.crop).pixels

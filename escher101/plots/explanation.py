@@ -64,7 +64,7 @@ def draw_picture(axes: "Axes", picture: Array, found: Classification) -> None:
         start, end = (np.clip(middle + side * reach, 0, end).astype(int) for side in (-1, 1))
     part = picture[start[0] : end[0], start[1] : end[1]]
     factor = min(max(part.shape[:2]) // 1000 + 1, *part.shape[:2])
-    small = to_host(block_means(part, factor)).clip(0, 1)
+    small = block_means(to_host(part), factor).clip(0, 1)
     (top, left), (bottom, right) = start - 0.5, start - 0.5 + factor * np.array(small.shape[:2])
     axes.imshow(small, cmap="gray", extent=(left, right, bottom, top))
     axes.autoscale(False)

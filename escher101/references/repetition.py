@@ -50,7 +50,7 @@ def _lattice(pictures: Array) -> dict[str, Any]:
 
 
 def _tiles(values: Array, weights: Array) -> dict[str, Any]:
-    tiles = Tiles(values, weights)
+    tiles = Tiles(to_host(values), to_host(weights))
     names = ("cell", "errors", "copies", "repeats", "agreement")
     return {name: getattr(tiles, name) for name in names}
 
@@ -90,7 +90,7 @@ def _verdicts(pictures: Array, lattice: Array) -> dict[str, Any]:
 
 
 def _horizon(picture: Array) -> dict[str, Any]:
-    detail = Pyramid(as_picture(picture), None, has_margins=False).overview(160).detail(1 / 8)
+    detail = Pyramid(picture_of(picture).pixels, None, False).overview(160).detail(1 / 8)
     return {"horizon": find_horizon(detail, len(picture)), "lattice": cell_of(picture).lattice}
 
 
@@ -180,6 +180,6 @@ CASES = [
         1e-4,
         "float32 filters",
         lambda rng: {"picture": made.worn(rng)["picture"][:48, :48]},
-        lambda picture: {"outlines": outlines(as_picture(picture))},
+        lambda picture: {"outlines": outlines(picture_of(picture).pixels)},
     ),
 ]

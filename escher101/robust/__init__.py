@@ -1,1 +1,1 @@
-"""Ours: from a real picture to a unit cell, and from a unit cell to a probability."""
+"""From a real picture to its group. Its many small steps run on the host, even beside a GPU."""

@@ -18,7 +18,7 @@ from escher101.robust.perspective import local_lattice
 from escher101.robust.pyramid import Level
 from escher101.robust.splines import Spline, bending
 from escher101.robust.tiles import Tiles, read_tiles
-from escher_ising.backend import Array, array_module, scipy_module, to_host
+from escher_ising.backend import Array, scipy_module
 
 IDENTICAL, ALIKE = 0.96, 0.7  # correlations between tiles: never aligned above, always below
 EXPLAINED = 0.15  # share of the tiles' differences
@@ -45,9 +45,9 @@ def needs_alignment(tiles: Tiles) -> bool:
         return False
     if tiles.agreement < ALIKE or tiles.cell.shape[-1] > 2 * COARSE_NODES:  # or parts may be off
         return True
-    xp, cell = array_module(tiles.cell), tiles.cell - tiles.cell.mean(axis=(1, 2), keepdims=True)
-    effects = to_host(xp.stack([*slopes(cell), cell, xp.ones_like(cell)])).reshape(4, -1)
-    rest = to_host(tiles.residuals * tiles.weights).transpose(1, 3, 0, 2, 4).reshape(-1, cell.size)
+    cell = tiles.cell - tiles.cell.mean(axis=(1, 2), keepdims=True)
+    effects = np.stack([*slopes(cell), cell, np.ones_like(cell)]).reshape(4, -1)
+    rest = (tiles.residuals * tiles.weights).transpose(1, 3, 0, 2, 4).reshape(-1, cell.size)
     explained = ((rest @ effects.T) ** 2 / ((effects**2).sum(axis=1) + 1e-30)).sum()
     errors = (rest**2).sum(axis=1)
     typical = errors.sum() / tiles.copies
@@ -83,20 +83,19 @@ def _improved(level: Level, grid: Grid, n: int, light: Light, radius: float) -> 
 
 def slopes(cells: Array) -> Array:
     """The derivatives of cells (..., n, n) by the two lattice coordinates: (2, ..., n, n)."""
-    xp = array_module(cells)
-    differences = [xp.roll(cells, -1, axis) - xp.roll(cells, 1, axis) for axis in (-2, -1)]
-    return xp.stack(differences) * (cells.shape[-1] / 2)
+    differences = [np.roll(cells, -1, axis) - np.roll(cells, 1, axis) for axis in (-2, -1)]
+    return np.stack(differences) * (cells.shape[-1] / 2)
 
 
 def _evenly_lit(level: Level, grid: Grid, n: int, light: Light, radius: float) -> Tiles:
     """The tiles out to `radius` cells from the origin. A dim one counts for less."""
-    xp, raw = array_module(level.mask), read_tiles(level, grid, n)
-    spline = Spline(grid.cells, n, light.gain.shape, xp)
-    u, v = grid.axes(n, xp)
+    raw = read_tiles(level, grid, n)
+    spline = Spline(grid.cells, n, light.gain.shape)
+    u, v = grid.axes(n)
     near = ((abs(u) <= radius)[:, None] & (abs(v) <= radius)).reshape(raw.weights.shape)
     gain = spline.spread(light.gain)
     values = (raw.values - spline.spread(light.offset)) / gain
-    return Tiles(values, raw.weights * near * xp.minimum(2 * gain, 1) ** 2)
+    return Tiles(values, raw.weights * near * np.minimum(2 * gain, 1) ** 2)
 
 
 def _without_outliers(tiles: Tiles) -> Tiles:
@@ -106,7 +105,7 @@ def _without_outliers(tiles: Tiles) -> Tiles:
     mark in every other cell does not.
     """
     rows, n, columns, _ = tiles.weights.shape
-    spline = Spline((rows, columns), n, (2 * rows + 1, 2 * columns + 1), array_module(tiles.cell))
+    spline = Spline((rows, columns), n, (2 * rows + 1, 2 * columns + 1))
     weights = spline.gathered(tiles.weights)
     errors = spline.gathered((tiles.residuals**2).sum(axis=0) * tiles.weights) / (weights + 1e-3)
     usual = np.quantile(errors[weights >= weights.max() / 2], 0.3) + 0.02 * tiles.variance + 1e-12
@@ -118,7 +117,7 @@ def _better_grid(grid: Grid, tiles: Tiles) -> Grid:
     """One Gauss-Newton step on Σ weight · (residual + change of drift · slope)² + bending."""
     assert grid.drift is not None
     knots, slope = grid.drift.shape[1:], slopes(tiles.cell)[:, :, None, :, None]
-    spline = Spline(grid.cells, slope.shape[-1], knots, array_module(slope))
+    spline = Spline(grid.cells, slope.shape[-1], knots)
     pulls = spline.gathered(tiles.weights * (slope * tiles.residuals).sum(axis=1))
     masses = spline.gathered(tiles.weights * (slope[:, None] * slope).sum(axis=2))  # (2, 2, K, L)
     unit = np.trace(masses).max() / 2 + 1e-30
@@ -135,7 +134,7 @@ def _better_light(light: Light, tiles: Tiles, cell: Array) -> Light:
     """A regression on the mean cell around each knot, too wide to follow alternate tiles."""
     centred = (cell - cell.mean(axis=(1, 2), keepdims=True))[:, None, :, None]
     cells = (tiles.weights.shape[0], tiles.weights.shape[2])
-    spline = Spline(cells, cell.shape[-1], light.gain.shape, array_module(cell))
+    spline = Spline(cells, cell.shape[-1], light.gain.shape)
     smooth = scipy_module(light.gain, "ndimage").correlate1d
 
     def around(values: Array) -> Array:
@@ -145,9 +144,9 @@ def _better_light(light: Light, tiles: Tiles, cell: Array) -> Light:
     def ratio(above: Array, below: Array) -> Array:
         return above / (below + 0.01 * below.max() + 1e-30)
 
-    residuals, means = tiles.values - cell[:, None, :, None], to_host(cell.mean(axis=(1, 2)))
+    residuals, means = tiles.values - cell[:, None, :, None], cell.mean(axis=(1, 2))
     gain = ratio(around((residuals * centred).sum(axis=0)), around((centred**2).sum(axis=0)))
-    offset = ratio(around(residuals), around(array_module(cell).ones_like(centred[0])))
+    offset = ratio(around(residuals), around(np.ones_like(centred[0])))
     new_gain = (light.gain * (1 + gain)).clip(0.2, 5)
     offset = light.gain * offset - (new_gain - light.gain) * means[:, None, None]
     return Light(new_gain, light.offset + offset)

@@ -26,7 +26,7 @@ FRONTAL = 3  # degrees of slant, under which the lens does not matter
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """What was measured of N settings and their S symmetries, on the host."""
+    """What was measured of N settings and their S symmetries."""
 
     cell: MeanCell
     settings: list[Setting]

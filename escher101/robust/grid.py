@@ -1,14 +1,13 @@
 """Where the cells of a lattice lie in a picture, with its perspective and its drift."""
 
 from dataclasses import dataclass
-from types import ModuleType
 
 import numpy as np
 
 from escher101.robust.perspective import NEAREST, fitted_homography, moved, projected
 from escher101.robust.pyramid import Level
 from escher101.robust.splines import Spline
-from escher_ising.backend import Array, scipy_module, to_host
+from escher_ising.backend import Array, scipy_module
 
 FARTHEST = 2.5  # depth: cells beyond this are too small to be read
 DAMPING = 0.3  # of the perspective, so that a few unsteady cells are not taken for a slant
@@ -21,7 +20,7 @@ class Grid:
     homography: Array
     first: Array  # the lattice coordinates of the first cell's corner: whole numbers
     cells: tuple[int, int]
-    drift: Array | None = None  # (2, K, L) at evenly spaced knots, on the host
+    drift: Array | None = None  # (2, K, L) at evenly spaced knots
 
     def to_pixels(self, points: Array) -> Array:
         """From lattice coordinates (P, 2) to rows and columns."""
@@ -32,21 +31,21 @@ class Grid:
             points = points + np.transpose(moves)
         return projected(self.homography, points)
 
-    def nodes(self, n: int, xp: ModuleType) -> tuple[Array, Array]:
+    def nodes(self, n: int) -> tuple[Array, Array]:
         """The rows and the columns of n × n nodes in each cell: (I·n, J·n) each."""
-        u, v = self.axes(n, xp)
+        u, v = self.axes(n)
         u = u[:, None]
         if self.drift is not None:
-            du, dv = Spline(self.cells, n, self.drift.shape[1:], xp).spread(self.drift)
+            du, dv = Spline(self.cells, n, self.drift.shape[1:]).spread(self.drift)
             u, v = u + du.reshape(len(u), -1), v + dv.reshape(len(u), -1)
         rows, columns, depth = (a * u + (b * v + c) for a, b, c in self.homography.tolist())
-        depth = xp.maximum(depth, NEAREST)
+        depth = np.maximum(depth, NEAREST)
         return rows / depth, columns / depth
 
-    def axes(self, n: int, xp: ModuleType) -> list[Array]:
+    def axes(self, n: int) -> list[Array]:
         """The lattice coordinates of the nodes along each side: (I·n,) and (J·n,)."""
         sides = zip(self.first, self.cells, strict=True)
-        return [xp.asarray(start + np.arange(count * n) / n, np.float32) for start, count in sides]
+        return [np.asarray(start + np.arange(count * n) / n, np.float32) for start, count in sides]
 
     def with_drift(self, drift: Array, support: Array) -> "Grid":
         """As much of the drift as a change of view explains is moved into the homography."""
@@ -63,7 +62,7 @@ class Grid:
 def grid_over(level: Level, homography: Array, most_cells: int) -> Grid:
     """The cells that cover the level's mask, or `most_cells` each way around the origin."""
     step = max(min(level.mask.shape) // 24, 1)
-    inside = np.argwhere(to_host(level.mask[step // 2 :: step, step // 2 :: step]))
+    inside = np.argwhere(level.mask[step // 2 :: step, step // 2 :: step])
     points = projected(
         np.linalg.inv(homography), level.corner + level.scale * (step * inside + step // 2)
     )

@@ -10,7 +10,7 @@ import numpy as np
 
 from escher101.robust.perspective import NEAREST, affine
 from escher101.robust.pyramid import Level
-from escher_ising.backend import Array, array_module, scipy_module, to_host
+from escher_ising.backend import Array, scipy_module
 
 STEEPEST = 2.2  # |g| × the picture's width: a slant of 57° through a wide-angle lens
 WINDOWS = (0.45, 0.7, 1.0)  # of the level's side. A wider one tells g more finely
@@ -43,20 +43,20 @@ def rectified(level: Level, horizon: Array) -> tuple[Level, Array]:
 
 
 def _concentrations(detail: Level, horizons: Array, window: float) -> Array:
-    xp, fft = array_module(detail.mask), scipy_module(detail.mask, "fft")
+    fft = scipy_module(detail.mask, "fft")
     (values,), masks = _read(detail, horizons, window)
     taper = np.outer(*[np.hanning(values.shape[-1]) ** 0.5] * 2)
-    spectra = fft.rfft2(values * masks * xp.asarray(taper, np.float32))
+    spectra = fft.rfft2(values * masks * np.asarray(taper, np.float32))
     power = spectra.real**2 + spectra.imag**2
     power[..., 0] /= 2**0.5  # this column holds each wave twice
-    return to_host((power**2).sum(axis=(1, 2)) / (power.sum(axis=(1, 2)) ** 2 + 1e-30))
+    return (power**2).sum(axis=(1, 2)) / (power.sum(axis=(1, 2)) ** 2 + 1e-30)
 
 
 def _read(level: Level, horizons: Array, window: float) -> tuple[Array, Array]:
     """A square around the middle, for each horizon: channels (C, G, n, n) and masks (G, n, n)."""
-    xp, n = array_module(level.mask), 8 * max(round(window * np.sqrt(level.mask.size) / 8), 1)
-    x = xp.asarray(level.scale * (np.arange(n) - (n - 1) / 2), np.float32)
-    down, across = xp.asarray(horizons.T, np.float32)[..., None, None]
-    depth = xp.maximum(1 + down * x[:, None] + across * x, NEAREST)
+    n = 8 * max(round(window * np.sqrt(level.mask.size) / 8), 1)
+    x = np.asarray(level.scale * (np.arange(n) - (n - 1) / 2), np.float32)
+    down, across = np.asarray(horizons.T, np.float32)[..., None, None]
+    depth = np.maximum(1 + down * x[:, None] + across * x, NEAREST)
     row, column = level.middle.tolist()
     return level.read(row + x[:, None] / depth, column + x / depth)

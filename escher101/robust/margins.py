@@ -16,7 +16,7 @@ INSET = 1.5  # pixels, as the rim of a mask is blurred
 
 
 def inside_margins(pixels: Array) -> Array:
-    """Where the picture (C, H, W), on the host, may hold pattern: (H, W) booleans."""
+    """Where the picture (C, H, W) may hold pattern: (H, W) booleans."""
     inside = np.ones(pixels.shape[1:], dtype=bool)
     tolerance = PLAIN * float(pixels.max() - pixels.min())
     last_colour = np.array(np.inf)

@@ -13,7 +13,7 @@ from escher101.robust.tiles import Tiles, read_tiles
 from escher101.robust.weighting import SOFTENING, misplacement, motif_width, ring_gains
 from escher101.stripes import power_of
 from escher101.symmetry.lattice import reduced
-from escher_ising.backend import Array, array_module, scipy_module, to_host
+from escher_ising.backend import Array, scipy_module
 
 MOST_NODES = 80  # along a cell's side
 SOME, ALL = 192, 768  # nodes along a side of all the tiles: at first, and for a noisy picture
@@ -30,9 +30,9 @@ class MeanCell:
     lattice: Array  # in the picture's pixels, as a usual lens would show it from the front
     scale: int  # pixels of the picture along one pixel that was read
     motif_width: float  # in pixels that were read
-    frequencies: Array  # (n, n/2 + 1) cycles per pixel that was read, on the host
-    gains: Array  # how much each of those counts, on the host
-    power: Array  # (4, n, n/2 + 1) of the values, after those gains, on the host
+    frequencies: Array  # (n, n/2 + 1) cycles per pixel that was read
+    gains: Array  # how much each of those counts
+    power: Array  # (4, n, n/2 + 1) of the values, after those gains
 
     @property
     def error(self) -> float:
@@ -43,8 +43,8 @@ class MeanCell:
     @property
     def weighted(self) -> Array:
         """(C, n, n): the mean cell after the gains."""
-        xp, fft = array_module(self.values), scipy_module(self.values, "fft")
-        return fft.irfft2(fft.rfft2(self.values[0]) * xp.asarray(self.gains))
+        fft = scipy_module(self.values, "fft")
+        return fft.irfft2(fft.rfft2(self.values[0]) * self.gains)
 
     @property
     def strain(self) -> float:
@@ -85,9 +85,9 @@ def fold_along(
 
 
 def _mean_of(tiles: Tiles, grid: Grid, camera: Camera, scale: int, ignored: float) -> MeanCell:
-    xp, fft = array_module(tiles.cell), scipy_module(tiles.cell, "fft")
+    fft = scipy_module(tiles.cell, "fft")
     lattice = camera.from_the_front(grid.homography)[0]
-    values = xp.concatenate([tiles.cell[None], tiles.errors])
+    values = np.concatenate([tiles.cell[None], tiles.errors])
     per_pixel = frequencies(lattice / scale, values.shape[-1])
     width = motif_width(tiles.cell, lattice / scale, per_pixel)
     power = power_of(fft.rfft2(values))
@@ -110,7 +110,7 @@ def _where_it_repeats(pyramid: Pyramid, homography: Array) -> Array:
     level = level.principal_channel().detail(longest / 4 / level.scale / level.mask.size**0.5)
     grid = grid_over(level, homography, most_cells=20)
     tiles = read_tiles(level, grid, 16)
-    values = to_host(tiles.values * tiles.weights)
+    values = tiles.values * tiles.weights
     norms = np.sqrt((values**2).sum(axis=(0, 2, 4), keepdims=True))
     values /= norms + 0.1 * norms.mean() + 1e-12
     down = (values[:, 1:] * values[:, :-1]).sum(axis=(0, 2, 4))  # correlations: (I − 1, J)

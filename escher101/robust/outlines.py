@@ -3,7 +3,7 @@
 import numpy as np
 
 from escher101.reduction import channels_of
-from escher_ising.backend import Array, array_module, scipy_module, to_host
+from escher_ising.backend import Array, scipy_module
 
 OUTLINED_SIDE = 700  # pixels: a larger picture is reduced to about this first
 BLUR = 1.0  # pixels
@@ -13,13 +13,13 @@ GRAIN = 2  # times the slope of the plainer parts, which is paper or noise
 
 def outlines(picture: Array) -> Array:
     """(H, W): near 1 where any channel changes, by little or by much, and 0 where none does."""
-    xp, ndimage = array_module(picture), scipy_module(picture, "ndimage")
+    ndimage = scipy_module(picture, "ndimage")
     channels = channels_of(picture)
     down, across = (
         ndimage.gaussian_filter(channels, (0, BLUR, BLUR), order)
         for order in ((0, 1, 0), (0, 0, 1))
     )
     squares = (down**2 + across**2).sum(axis=0)
-    plain, strong = np.quantile(to_host(squares[::3, ::3]), [0.25, 0.98]).tolist()
+    plain, strong = np.quantile(squares[::3, ::3], [0.25, 0.98]).tolist()
     half = min(FAINT**2 * strong + GRAIN**2 * plain, strong / 4) + 1e-12
-    return xp.asarray(ndimage.gaussian_filter(squares / (squares + half), BLUR), np.float32)
+    return np.asarray(ndimage.gaussian_filter(squares / (squares + half), BLUR), np.float32)

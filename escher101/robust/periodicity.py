@@ -15,7 +15,7 @@ from escher101.robust.residuals import beyond
 from escher101.robust.tiles import Tiles
 from escher101.robust.weighting import effective_count
 from escher101.stripes import LEAST_CROSSWISE, crosswise
-from escher_ising.backend import Array, array_module, scipy_module, to_host
+from escher_ising.backend import Array, scipy_module
 
 LEAST_REPEATS = 1.4  # rows and columns of tiles: a picture of 2 × 2 cells, less its corners
 INVISIBLE = 0.002  # share of the picture's variance: what is fainter is a sensor's or a printer's
@@ -70,20 +70,20 @@ def _differences(cell: MeanCell, tiles: Tiles) -> tuple[float, float, float, flo
     is a few waves. An unsteady hand only moves a shape, while in typewriting, or in tiles laid at
     random, a tile has shapes that the next one lacks, and not merely another tone.
     """
-    xp, (rows, n, columns, _) = array_module(tiles.cell), tiles.weights.shape
-    scatter = to_host(tiles.squared_errors / tiles.coverage)
+    rows, n, columns, _ = tiles.weights.shape
+    scatter = tiles.squared_errors / tiles.coverage
     evenness = np.quantile(scatter, 0.15) / (scatter.mean() + 1e-30)
 
     values, rest = (x.reshape(-1, rows * n, columns * n) for x in (tiles.values, tiles.residuals))
     weights = tiles.weights.reshape(rows * n, -1)
-    power = to_host((abs(scipy_module(rest, "fft").rfft2(rest * weights)) ** 2).sum(axis=0))
+    power = (abs(scipy_module(rest, "fft").rfft2(rest * weights)) ** 2).sum(axis=0)
     cycles = n * np.hypot(np.fft.fftfreq(rows * n)[:, None], np.fft.rfftfreq(columns * n))
     waves = effective_count(power[cycles > 1 / 1.5])  # longer ones belong to the light
 
     foreign = []
     for axis in (-2, -1):
-        both = weights * xp.roll(weights, n, axis)
-        squares = (beyond(values, xp.roll(values, n, axis), cell) ** 2).sum(axis=0)
+        both = weights * np.roll(weights, n, axis)
+        squares = (beyond(values, np.roll(values, n, axis), cell) ** 2).sum(axis=0)
         foreign.append(float((squares * both).sum() / (both.sum() + 1)))
     fine_share = power[cycles > 1.5].sum() / (power.sum() + 1e-30)
     return evenness, waves, max(foreign) / (tiles.variance + scatter.mean() + 1e-30), fine_share

@@ -1,7 +1,7 @@
 """A flat pattern as a camera sees it: a homography from lattice coordinates to pixels.
 
 A homography is a 3 × 3 matrix that takes (u, v, 1) to depth · (row, column, 1). Its origin is kept
-at depth 1, at the place where the pattern is examined. These arrays stay on the host.
+at depth 1, at the place where the pattern is examined.
 """
 
 from dataclasses import dataclass

@@ -7,7 +7,7 @@ import numpy as np
 
 from escher101.reduction import block_means, channels_of, reduction
 from escher101.robust.margins import inside_margins
-from escher_ising.backend import Array, array_module, scipy_module, to_host
+from escher_ising.backend import Array, scipy_module
 
 BLUR = 0.7  # pixels. Finer detail depends on how the pattern happens to fall on the pixel grid.
 OVERVIEW = 400  # pixels along the side of the reduced picture in which the margins are found
@@ -41,20 +41,20 @@ class Level:
         """The one mix of the channels that varies most."""
         if len(self.channels) == 1:
             return self
-        xp, sample = array_module(self.mask), to_host(self.channels[:, ::3, ::3])
+        sample = self.channels[:, ::3, ::3]
         mix = np.linalg.eigh(np.cov(np.diff(sample, append=sample[..., -1:]).reshape(3, -1)))[1][
             :, -1
         ]
-        channel = xp.tensordot(
-            xp.asarray(mix * np.sign(mix.sum() or 1), np.float32), self.channels, 1
+        channel = np.tensordot(
+            np.asarray(mix * np.sign(mix.sum() or 1), np.float32), self.channels, 1
         )
         return replace(self, channels=channel[None])
 
     def detail(self, share: float) -> "Level":
         """Without the light: less the mean, and at a more even contrast, over `share` of it."""
-        xp, ndimage = array_module(self.mask), scipy_module(self.mask, "ndimage")
+        ndimage = scipy_module(self.mask, "ndimage")
         width = 2 * max(round(share * np.sqrt(self.mask.size) / 2), 2) + 1
-        cover = xp.maximum(ndimage.uniform_filter(self.mask, width, mode="constant"), 1e-6)
+        cover = np.maximum(ndimage.uniform_filter(self.mask, width, mode="constant"), 1e-6)
 
         def local_mean(values: Array) -> Array:
             sums = ndimage.uniform_filter(values * self.mask, (1, width, width), mode="constant")
@@ -62,14 +62,14 @@ class Level:
 
         detail = (self.channels - local_mean(self.channels)) * self.mask
         energy = abs(local_mean((detail**2).sum(axis=0, keepdims=True)))
-        return replace(self, channels=detail / xp.sqrt(energy + energy.mean() / 2 + 1e-12))
+        return replace(self, channels=detail / np.sqrt(energy + energy.mean() / 2 + 1e-12))
 
     def read(self, rows: Array, columns: Array) -> tuple[Array, Array]:
         """The channels (C, ...) and the mask at these points of the picture, bilinearly."""
-        xp, (height, width) = array_module(rows), self.mask.shape
+        height, width = self.mask.shape
         y = ((rows - float(self.corner[0])) / self.scale).clip(0, height - 1.01)
         x = ((columns - float(self.corner[1])) / self.scale).clip(0, width - 1.01)
-        top, left = xp.floor(y), xp.floor(x)
+        top, left = np.floor(y), np.floor(x)
         y, x, index = y - top, x - left, top.astype(np.intp) * width + left.astype(np.intp)
 
         def along_row(flat: Array) -> Array:
@@ -80,7 +80,7 @@ class Level:
             upper = along_row(flat)
             return upper + y * (along_row(flat[width:]) - upper)
 
-        values = xp.stack([interpolated(channel.ravel()) for channel in self.channels])
+        values = np.stack([interpolated(channel.ravel()) for channel in self.channels])
         return values, self.mask.take(index) * self.mask.ravel()[width + 1 :].take(index)
 
 
@@ -97,7 +97,7 @@ class Pyramid:
         self._step = reduction(np.array(picture.shape[:2]), OVERVIEW)
         self._inside = np.ones(np.array(picture.shape[:2]) // self._step, dtype=bool)
         if has_margins:
-            self._inside = inside_margins(to_host(channels_of(block_means(picture, self._step))))
+            self._inside = inside_margins(channels_of(block_means(picture, self._step)))
         self.is_whole = bool(self._inside.all())
         rows, columns = (np.flatnonzero(self._inside.any(axis=axis)) for axis in (1, 0))
         self._start = self._step * np.array([rows[0], columns[0]])
@@ -137,7 +137,6 @@ class Pyramid:
         return self._levels[key]
 
     def _made(self, start: Array, shape: Array, factor: int) -> Level:
-        xp = array_module(self._picture)
         part = tuple(map(slice, start.tolist(), (start + shape * factor).tolist()))
         rows, columns = (np.arange(s.start + factor // 2, s.stop, factor) for s in part)
         inside = self._inside.take(rows // self._step, 0).take(columns // self._step, 1)
@@ -147,12 +146,12 @@ class Pyramid:
 
         def reduced(values: Array) -> Level:
             channels = channels_of(block_means(values, factor))
-            return Level(channels, xp.asarray(mask), scale, corner).blurred(BLUR)
+            return Level(channels, mask, scale, corner).blurred(BLUR)
 
         if self._known is None:
             return reduced(self._picture[part])
         # Missing pixels have no weight in the means: a small gap is filled, a large one masked.
         known = self._known[part].astype(np.float32)
         sums, (share,) = reduced((self._picture[part].T * known.T).T), reduced(known).channels
-        channels = sums.channels / xp.maximum(share, 1e-3)
+        channels = sums.channels / np.maximum(share, 1e-3)
         return replace(sums, channels=channels, mask=sums.mask * (share > 0.3))

@@ -21,7 +21,7 @@ from escher101.motions import moved_spectra
 from escher101.robust.alignment import slopes
 from escher101.robust.mean_cell import MeanCell
 from escher101.robust.weighting import misplacement
-from escher_ising.backend import Array, array_module, scipy_module, to_host
+from escher_ising.backend import Array, scipy_module
 
 KINDS = ("coarse", "fine", "bent", "worst", "edges", "foreign")
 UNRELATED = 0.5  # a fine residual above this, and above what uneven tiles add, is not looked into
@@ -30,14 +30,14 @@ SLACK, PART, NEARBY = 0.02, 0.05, 0.045
 
 
 def residuals(cell: MeanCell, operations: Sequence[Operation]) -> tuple[Array, Array]:
-    """Those of the operations (S, kinds), and of the translations (kinds,), on the host.
+    """Those of the operations (S, kinds), and of the translations (kinds,).
 
     A translation is true for certain, so its copy differs from the cell only by the cell's error.
     """
-    xp, fft = array_module(cell.values), scipy_module(cell.values, "fft")
+    fft = scipy_module(cell.values, "fft")
     typical = 1 + int(np.argsort(cell.power[1:].sum(axis=(1, 2)))[1])
-    own, error = fft.rfft2(xp.stack([cell.values[0], cell.values[typical]]))
-    copies = xp.concatenate(
+    own, error = fft.rfft2(np.stack([cell.values[0], cell.values[typical]]))
+    copies = np.concatenate(
         [moved_spectra(cell.values[0], operations), (own + 2**0.5 * error)[None]]
     )
 
@@ -45,23 +45,22 @@ def residuals(cell: MeanCell, operations: Sequence[Operation]) -> tuple[Array, A
     coarse, fine = _spectral(own, copies, [smoothing, cell.gains])
     found = np.column_stack([coarse, *[fine] * (len(KINDS) - 1)])
     if len(close := np.flatnonzero(fine < UNRELATED + (1 - cell.agreement) * (cell.strain > 0))):
-        found[close, 2:] = _in_detail(xp.concatenate([own[None], copies[close]]), cell)
+        found[close, 2:] = _in_detail(np.concatenate([own[None], copies[close]]), cell)
     return found[:-1], found[-1]
 
 
 def beyond(values: Array, others: Array, cell: MeanCell) -> Array:
     """How far each value (..., rows, columns) lies outside the range of the others nearby."""
-    xp = array_module(others)
     lowest = highest = others
     for axis, reach in zip((-2, -1), _nearby(cell), strict=True):
         for _ in range(reach):
-            lowest = xp.minimum(lowest, xp.minimum(*_neighbours(lowest, axis)))
-            highest = xp.maximum(highest, xp.maximum(*_neighbours(highest, axis)))
-    return values - xp.minimum(xp.maximum(values, lowest), highest)
+            lowest = np.minimum(lowest, np.minimum(*_neighbours(lowest, axis)))
+            highest = np.maximum(highest, np.maximum(*_neighbours(highest, axis)))
+    return values - np.minimum(np.maximum(values, lowest), highest)
 
 
 def _neighbours(values: Array, axis: int) -> list[Array]:
-    return [array_module(values).roll(values, step, axis) for step in (1, -1)]
+    return [np.roll(values, step, axis) for step in (1, -1)]
 
 
 def _nearby(cell: MeanCell) -> list[int]:
@@ -74,7 +73,7 @@ def _spectral(own: Array, copies: Array, gains: list[Array]) -> Array:
     """‖f − copy‖² / (‖f‖² + ‖copy‖²) under each of the gains: (gains, S)."""
     weights = np.reshape(gains, (len(gains), -1)) ** 2
     apart, both = (
-        weights @ to_host(power.sum(axis=1)).reshape(len(copies), -1).T
+        weights @ power.sum(axis=1).reshape(len(copies), -1).T
         for power in (abs(own - copies) ** 2, abs(own) ** 2 + abs(copies) ** 2)
     )
     return apart / (both + 1e-30)
@@ -82,35 +81,35 @@ def _spectral(own: Array, copies: Array, gains: list[Array]) -> Array:
 
 def _in_detail(spectra: Array, cell: MeanCell) -> Array:
     """The last four kinds, from the spectra of the cell and then of its copies: (S, 4)."""
-    xp, fft = array_module(spectra), scipy_module(spectra, "fft")
-    plain, weighted = fft.irfft2(spectra), fft.irfft2(spectra * xp.asarray(cell.gains))
-    to_pixels = xp.asarray(np.linalg.inv(cell.lattice / cell.scale), np.float32)
-    gradients = xp.tensordot(to_pixels, slopes(weighted), 1)  # (2, 1 + S, C, n, n)
+    fft = scipy_module(spectra, "fft")
+    plain, weighted = fft.irfft2(spectra), fft.irfft2(spectra * cell.gains)
+    to_pixels = np.asarray(np.linalg.inv(cell.lattice / cell.scale), np.float32)
+    gradients = np.tensordot(to_pixels, slopes(weighted), 1)  # (2, 1 + S, C, n, n)
     left = _after_bending(
         weighted[0] - weighted[1:], (gradients[:, :1] + gradients[:, 1:]) / 2, cell
     )
-    edges = xp.sqrt((gradients**2).sum(axis=(0, 2)))[:, None]
+    edges = np.sqrt((gradients**2).sum(axis=(0, 2)))[:, None]
     edges = edges - edges.mean(axis=(2, 3), keepdims=True)
 
     window = (1, 1, *(2 * reach + 1 for reach in _nearby(cell)))
     smooth = scipy_module(plain, "ndimage").uniform_filter  # averages seams and specks away
     foreign = smooth(beyond(plain[0], plain[1:], cell), window, mode="wrap")
-    extent = (np.ptp(to_host(plain[0]), axis=(1, 2)) ** 2).sum() + 1e-30
+    extent = (np.ptp(plain[0], axis=(1, 2)) ** 2).sum() + 1e-30
     return np.column_stack(
         [
             _norm(left, 2) / (2 * _norm(weighted[0], 2)),
             _norm(left, 8) / (2 * _norm(weighted[0], 8)),
             _norm(edges[0] - edges[1:], 2) / (2 * _norm(edges[0], 2)),
-            np.sqrt(to_host((foreign**2).sum(axis=1).max(axis=(1, 2))) / extent),
+            np.sqrt((foreign**2).sum(axis=1).max(axis=(1, 2)) / extent),
         ]
     )
 
 
 def _norm(cells: Array, order: int) -> Array:
-    """The squared 2-norm or 8-norm of cells (..., C, n, n), on the host."""
+    """The squared 2-norm or 8-norm of cells (..., C, n, n)."""
     squares = (cells * cells).sum(axis=-3).astype(np.float64)
     powers = squares if order == 2 else (squares * squares) ** 2
-    return to_host(powers.mean(axis=(-2, -1))) ** (2 / order) + 1e-30
+    return powers.mean(axis=(-2, -1)) ** (2 / order) + 1e-30
 
 
 def _after_bending(differences: Array, gradients: Array, cell: MeanCell) -> Array:
@@ -118,12 +117,12 @@ def _after_bending(differences: Array, gradients: Array, cell: MeanCell) -> Arra
 
     Around each node, d minimises Σ (difference − d · gradient)².
     """
-    xp, fft, (gy, gx) = array_module(gradients), scipy_module(gradients, "fft"), gradients
-    products = xp.stack([gy * gy, gx * gx, gx * gy, gy * differences, gx * differences]).sum(axis=2)
-    window = xp.asarray(gaussian(PART * cell.motif_width, cell.frequencies), np.float32)
+    fft, (gy, gx) = scipy_module(gradients, "fft"), gradients
+    products = np.stack([gy * gy, gx * gx, gx * gy, gy * differences, gx * differences]).sum(axis=2)
+    window = np.asarray(gaussian(PART * cell.motif_width, cell.frequencies), np.float32)
     yy, xx, xy, by, bx = fft.irfft2(fft.rfft2(products) * window)  # each (S, n, n)
     ridge = 0.02 * (yy + xx).mean() + 1e-12  # along a straight edge, d is not determined
     yy, xx = yy + ridge, xx + ridge
-    dy, dx = xp.stack([xx * by - xy * bx, yy * bx - xy * by]) / (yy * xx - xy * xy)
-    allowed = xp.minimum(1, misplacement(cell.motif_width, SLACK) / (xp.hypot(dy, dx) + 1e-9))
+    dy, dx = np.stack([xx * by - xy * bx, yy * bx - xy * by]) / (yy * xx - xy * xy)
+    allowed = np.minimum(1, misplacement(cell.motif_width, SLACK) / (np.hypot(dy, dx) + 1e-9))
     return differences - (allowed * dy)[:, None] * gy - (allowed * dx)[:, None] * gx

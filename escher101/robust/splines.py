@@ -1,30 +1,29 @@
 """Smooth functions over the tiles: values at a few knots, and linear between them."""
 
 import functools
-from types import ModuleType
 
 import numpy as np
 
-from escher_ising.backend import Array, to_host
+from escher_ising.backend import Array
 
 
 class Spline:
-    """K × L evenly spaced knots over I × J cells of n × n nodes. Knots' values are on the host."""
+    """K × L evenly spaced knots over I × J cells of n × n nodes."""
 
-    def __init__(self, cells: tuple[int, int], n: int, knots: tuple[int, ...], xp: ModuleType):
-        self.xp, self.knots, self.shape = xp, knots, (cells[0], n, cells[1], n)
-        self.down = xp.asarray(_hats(cells[0] * n, knots[0]))  # (I·n, K)
-        self.across = xp.asarray(_hats(cells[1] * n, knots[1]))  # (J·n, L)
+    def __init__(self, cells: tuple[int, int], n: int, knots: tuple[int, ...]):
+        self.knots, self.shape = knots, (cells[0], n, cells[1], n)
+        self.down = _hats(cells[0] * n, knots[0])  # (I·n, K)
+        self.across = _hats(cells[1] * n, knots[1])  # (J·n, L)
 
     def spread(self, values: Array) -> Array:
         """From the knots to the nodes: (..., K, L) → (..., I, n, J, n)."""
-        spread = self.down @ self.xp.asarray(values, np.float32) @ self.across.T
+        spread = self.down @ np.asarray(values, np.float32) @ self.across.T
         return spread.reshape(*values.shape[:-2], *self.shape)
 
     def gathered(self, values: Array) -> Array:
         """The transpose of `spread`: each knot's sum of the nodes around it."""
         flat = values.reshape(*values.shape[:-4], len(self.down), len(self.across))
-        return to_host(self.down.T @ (flat @ self.across))
+        return self.down.T @ (flat @ self.across)
 
 
 @functools.lru_cache(maxsize=64)

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from escher101.robust.grid import Grid
 from escher101.robust.pyramid import Level
-from escher_ising.backend import Array, array_module
+from escher_ising.backend import Array
 
 UNSEEN = 1e-6
 
@@ -81,11 +83,11 @@ class Tiles:
             return rows[:, :, ::2].sum(axis=2) - rows[:, :, 1::2].sum(axis=2)
 
         sums = [(even - odd).sum(axis=2), alternating(even + odd), alternating(even - odd)]
-        return array_module(weighted).stack(sums) / self.coverage
+        return np.stack(sums) / self.coverage
 
 
 def read_tiles(level: Level, grid: Grid, n: int) -> Tiles:
-    values, mask = level.read(*grid.nodes(n, array_module(level.mask)))
+    values, mask = level.read(*grid.nodes(n))
     shape = (grid.cells[0], n, grid.cells[1], n)
     return Tiles(values.reshape(-1, *shape), mask.reshape(shape))
 

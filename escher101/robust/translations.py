@@ -16,7 +16,7 @@ from escher101.robust.tiles import Tiles
 from escher101.symmetry.autocorrelation import summits
 from escher101.symmetry.lattice import reduced
 from escher101.symmetry.scores import correlations, patches_around
-from escher_ising.backend import Array, to_host
+from escher_ising.backend import Array
 
 # Waves over the tiles that repeat after 2, 3 or 4 of them: (period, cycles along a, along b).
 ALTERNATIONS = np.array(
@@ -34,7 +34,7 @@ def larger_cell(tiles: Tiles) -> Array | None:
     """The basis of the cell on which the tiles alternate, if one alternation stands out."""
     channels, rows, n, columns, _ = tiles.values.shape
     blocks = (tiles.residuals * tiles.weights).reshape(channels, rows, 8, n // 8, -1).sum(axis=3)
-    blocks = to_host(blocks).reshape(-1, n // 8) @ np.ones(n // 8, np.float32)
+    blocks = blocks.reshape(-1, n // 8) @ np.ones(n // 8, np.float32)
     blocks = blocks.reshape(channels, rows, 8, columns, 8).transpose(1, 3, 0, 2, 4)
     periods, cycles = ALTERNATIONS[:, :1], ALTERNATIONS[:, 1:]
     waves = np.exp(2j * np.pi * (cycles / periods) @ np.indices((rows, columns)).reshape(2, -1))

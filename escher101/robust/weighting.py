@@ -9,7 +9,7 @@ So the rings of frequencies are brought nearer to equal power, each as far as th
 import numpy as np
 
 from escher101.lattices import area, gaussian
-from escher_ising.backend import Array, to_host
+from escher_ising.backend import Array
 
 FLOOR = 1e-3  # of the strongest ring's power: what is weaker is not amplified further
 SOFTENING = 0.014  # σ of the blur, as a share of the motif's width
@@ -34,7 +34,7 @@ def ring_gains(powers: Array, frequencies: Array, side: float, copies: float) ->
 
 def motif_width(cell: Array, lattice: Array, frequencies: Array) -> float:
     """In pixels: the cell's side, or less if it is long and thin, or mostly plain ground."""
-    cell, side = to_host(cell), np.sqrt(area(lattice))
+    side = np.sqrt(area(lattice))
     energy = ((cell - cell.mean(axis=(1, 2), keepdims=True)) ** 2).sum(axis=0)
     energy = np.fft.irfft2(np.fft.rfft2(energy) * gaussian(0.05 * side, frequencies))
     covered = effective_count(energy) / energy.size

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from escher101 import GROUPS, InputError, augment, classify, generate
-from escher101.network_view import view_for_network
+from escher101.classifier import examined, shipped
+from escher101.network_view import named_by, view_for_network
+from escher101.pictures import picture_of
 
 
 @pytest.mark.parametrize("unit", [1e-5, 1e-9])
@@ -42,3 +44,12 @@ def test_one_generated_pattern_is_a_picture_and_several_are_refused():
     assert classify(patterns[0]).group == "pmg"
     with pytest.raises(InputError, match=r"2 patterns: .* patterns\[0\]"):
         classify(patterns)
+
+
+def test_a_network_names_a_batch_as_it_names_each_picture():
+    pictures = [*augment(generate(["p4", "cm"])), np.zeros((32, 32)), augment(generate("p6"))[0]]
+    shown = [examined(picture_of(picture), "eschernet102", False, 1) for picture in pictures]
+    together = named_by(shipped("eschernet102", "cpu"), shown)
+    assert [found.group for found in together] == ["p4", "cm", None, "p6"]
+    alone = classify(pictures[-1], "eschernet102")
+    assert together[-1].ranking == pytest.approx(alone.ranking, abs=1e-4)

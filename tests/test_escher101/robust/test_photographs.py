@@ -164,13 +164,3 @@ def test_the_mean_cell_lies_at_the_origin(method, rng):
     assert np.corrcoef(truth.ravel(), found.mean_cell.ravel())[0, 1] > 0.97
     turned = np.roll(np.rot90(found.symmetrised_cell), 1, axis=0)
     assert_allclose(turned, found.symmetrised_cell, atol=1e-6)
-
-
-def test_slant_shapes_and_gaps_on_a_gpu(cupy):
-    picture = slanted("p4g", 45)
-    picture[:9] = np.nan
-    corners = [(50, 30), (205, 30), (250, 230), (5, 230)]
-    for options in ({}, {"shapes": True, "corners": corners}):
-        assert (
-            classify(cupy.asarray(picture), **options).group == classify(picture, **options).group
-        )

@@ -212,10 +212,9 @@ def test_arrays_as_people_hold_them():
 
 
 @pytest.mark.parametrize("method", ["robust", "umethod"])
-def test_a_gpu_gives_the_same_answers(cupy, rng, method):
-    noisy = np.cos(X / 2) + np.cos(Y / 2) + rng.normal(0, 2, X.shape)
-    marked = disc(24, 24, 9) - disc(24, 48, 3)
-    for picture in (MAKERS["framed"]("p3m1", rng), noisy, marked, X % 20 < 8):
-        host, device = classify(picture, method), classify(cupy.asarray(picture), method)
-        assert device.group == host.group
-        assert device.confidence == pytest.approx(host.confidence, abs=0.01)
+def test_a_picture_on_a_gpu_gets_its_cells_back_there(cupy, method):
+    view = view_of("p3m1", size=128)
+    host, device = classify(view, method), classify(cupy.asarray(view), method)
+    assert (device.group, device.confidence) == ("p3m1", host.confidence)
+    assert np.array_equal(device.mean_cell.get(), host.mean_cell)
+    assert np.array_equal(device.tile().get(), host.tile())
