@@ -19,6 +19,8 @@ def moved_spectra(cell: Array, operations: Sequence[Operation]) -> Array:
     nodes = cell.shape[-1]
     shifts = np.array([operation.shift for operation in operations])
     waves = np.exp(-2j * np.pi * shifts[..., None] * np.fft.fftfreq(nodes, 1 / nodes))  # (S, 2, n)
+    if nodes % 2 == 0:  # ±n/2 share one coefficient, which takes the mean of their two phases
+        waves[..., nodes // 2] = waves[..., nodes // 2].real
     phases = waves[:, 0, None, :, None] * waves[:, 1, None, None, : nodes // 2 + 1]
     spectra = mapped_spectra(cell, [operation.matrix for operation in operations])
     return spectra * phases.astype(np.complex64)
