@@ -19,6 +19,12 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--gpu", action="store_true", help="use the real CuPy, not the stand-in")
+    parser.addoption("--device-only", action="store_true", help="only the tests that use CuPy")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--device-only"):
+        items[:] = [item for item in items if "cupy" in getattr(item, "fixturenames", ())]
 
 
 @pytest.fixture
@@ -38,11 +44,17 @@ def cupy(request, monkeypatch):
 
 
 @pytest.fixture
-def waits(request):
-    """A list that gains a name whenever the host waits for the device. Clear it, run, count."""
+def counts(request):
+    """The launches, waits and bytes that a card would have had. Clear it, run, and read it."""
     if request.config.getoption("--gpu"):
-        pytest.skip("only the stand-in counts waits")
-    from tests.cupy_standin import WAITS
+        pytest.skip("only the stand-in counts")
+    from tests.cupy_standin import COUNTS
 
-    WAITS.clear()
-    return WAITS
+    with COUNTS.counting():
+        yield COUNTS
+
+
+@pytest.fixture
+def waits(counts):
+    """A list that gains a name whenever the host waits for the device."""
+    return counts.waits

@@ -8,7 +8,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
-WAITS = []  # the name of each operation that has made the host wait for the device
+from tests.cupy_standin import costs
+from tests.cupy_standin.counts import COUNTS
 
 
 class ndarray:
@@ -25,7 +26,8 @@ class ndarray:
         raise TypeError("Implicit conversion to a NumPy array is not allowed. Use `.get()`.")
 
     def _read(self, why):
-        WAITS.append(why)
+        COUNTS.waits.append(why)
+        COUNTS.transfer("download", self._values.nbytes)
         return self._values
 
     def get(self, stream=None, order="C"):
@@ -34,6 +36,7 @@ class ndarray:
     def set(self, arr):
         if (arr.shape, arr.dtype) != (self.shape, self.dtype):
             raise ValueError("set needs a host array of the same shape and dtype")
+        COUNTS.transfer("upload", arr.nbytes)
         self._values[...] = arr
 
     def __bool__(self):
@@ -73,11 +76,17 @@ class ndarray:
 
     def __getitem__(self, key):
         """An index out of range raises, where CuPy would wrap round."""
-        return ndarray(self._values[host_key(key)])
+        key = host_key(key)
+        selected = self._values[key]
+        if _has_arrays(key):
+            selected = np.asarray(selected, order="C")
+            if COUNTS.on:
+                costs.record_indexing("getitem", key, selected)
+        return ndarray(selected)
 
     def __setitem__(self, key, value):
         key = host_key(key)
-        scattered = any(isinstance(part, np.ndarray) for part in key)
+        scattered = _has_arrays(key)
         if isinstance(value, ndarray):
             value = value._values
         elif not scattered and (np.size(value) != 1 or isinstance(value, list | tuple)):
@@ -86,6 +95,20 @@ class ndarray:
             _scatter(self._values, key, value)
         else:
             self._values[key] = value
+        if COUNTS.on:
+            _record_assignment(key, self._values[key], value)
+
+
+def _has_arrays(key):
+    return any(isinstance(part, np.ndarray) for part in key)
+
+
+def _record_assignment(key, target, value):
+    """`x[a:b] += 1` ends by assigning the slice to itself, which CuPy skips."""
+    if _has_arrays(key):
+        costs.record_indexing("setitem", key, target)
+    elif target.__array_interface__ != getattr(value, "__array_interface__", None):
+        costs.kernel("setitem", target, value)
 
 
 def host_key(key):
@@ -100,10 +123,12 @@ def _host_index(part):
         return slice(*(int(x) if isinstance(x, ndarray) else x for x in bounds))
     if isinstance(part, ndarray):
         part = part._values
-    elif isinstance(part, list | tuple | range):
-        part = np.array(unwrap(part), dtype=None if len(part) else int)
+    elif isinstance(part, list | tuple | range | np.ndarray):
+        if not isinstance(part, np.ndarray):
+            part = np.array(unwrap(part), dtype=None if len(part) else int)
+        COUNTS.transfer("upload", part.nbytes)
     if isinstance(part, np.ndarray) and part.dtype == bool:
-        WAITS.append("boolean mask")
+        COUNTS.waits.append("boolean mask")
     return part
 
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from tests.cupy_standin import rules
-from tests.cupy_standin.arrays import WAITS, host_key, leaves, ndarray, unwrap, wrap
+from tests.cupy_standin import costs, rules
+from tests.cupy_standin.arrays import host_key, leaves, ndarray, unwrap, wrap
+from tests.cupy_standin.counts import COUNTS
 
 
 def check_operand(name, value):
@@ -16,7 +17,8 @@ def uploaded(value):
     if len({isinstance(leaf, ndarray) for leaf in leaves(value)}) > 1:
         raise TypeError("Implicit conversion to a NumPy array is not allowed: the list is mixed")
     if isinstance(value, np.ndarray):
-        return value.astype(value.dtype.newbyteorder("="))
+        COUNTS.transfer("upload", value.nbytes)
+        return value.astype(value.dtype.newbyteorder("="), "F" if value.flags.fnc else "C")
     return unwrap(value)
 
 
@@ -66,14 +68,27 @@ def device_function(name, original, parameters):
             raise TypeError(f"{name}: CuPy needs an array here, not a number")
         host_args, host_kwargs = host_arguments(name, parameters, args, kwargs)
         if _waits(name, args):
-            WAITS.append(name)
+            COUNTS.waits.append(name)
         result = _compute(name, original, host_args, host_kwargs)
+        if not _keeps_layout(name, host_args, host_kwargs, result):
+            result = result.copy("C")
+        if COUNTS.on and not (name in ("array", "asarray") and isinstance(args[0], np.ndarray)):
+            costs.record(name, host_args, host_kwargs, result)
         for given in (*args, *kwargs.values()):
             if isinstance(given, ndarray) and given._values is result:
                 return given
         return ndarray(result) if name in rules.ZERO_D else wrap(result)
 
     return function
+
+
+def _keeps_layout(name, args, kwargs, result):
+    """What CuPy computes is C-contiguous, where NumPy follows the layout of the operands."""
+    if not isinstance(result, np.ndarray) or result.flags.c_contiguous:
+        return True
+    if name in rules.KEEPING_LAYOUT or "order" in kwargs:
+        return True
+    return costs.is_view(result, costs.arrays_in([args, list(kwargs.values())]))
 
 
 def _waits(name, args):
@@ -86,14 +101,46 @@ def _compute(name, original, args, kwargs):
     """A GPU does not warn of overflow, and answers a singular matrix with invalid numbers."""
     if name in ("sort", "argsort"):
         args, kwargs = args[:2], kwargs | {"kind": "stable"}
+    if name in ("irfft2", "irfftn"):
+        _check_hermitian(name, *args, **kwargs)
     try:
         with np.errstate(all="ignore"):
+            if name in ("floor_divide", "remainder", "mod") and _are_floats(args[:2]):
+                return _divided(name, *args, **kwargs)
             return original(*args, **kwargs)
     except np.linalg.LinAlgError as error:
         if not any(cause in str(error) for cause in ("Singular", "positive definite")):
             raise
         identity = np.zeros_like(args[0]) + np.eye(args[0].shape[-1], dtype=args[0].dtype)
         return original(identity, *args[1:], **kwargs) * np.nan
+
+
+def _are_floats(operands):
+    return np.result_type(*operands).kind == "f"
+
+
+def _divided(name, x, y, *out, **kwargs):
+    """CuPy takes floor(x / y), so 1 // 0.1 is 10. NumPy corrects for the rounding, and gives 9."""
+    if name == "floor_divide":
+        return np.floor(np.divide(x, y), *out, **kwargs)
+    return np.subtract(x, np.floor(np.divide(x, y)) * y, *out, **kwargs)
+
+
+def _check_hermitian(name, x, s=None, axes=None, *_, **__):
+    """The first column, and the Nyquist one, must each be the spectrum of something real.
+
+    NumPy ignores the part that is not. cuFFT's answer is then undefined.
+    """
+    if axes is None:
+        axes = range(-(2 if name == "irfft2" else x.ndim if s is None else len(s)), 0)
+    *others, last = axes
+    size = 2 * (x.shape[last] - 1) if s is None else s[-1]
+    has_nyquist = size % 2 == 0 and size // 2 < x.shape[last]
+    columns = x.take([0, size // 2] if has_nyquist else [0], axis=last)
+    if others and columns.size:
+        stray = abs(np.fft.ifftn(columns, s and s[:-1], others, norm="ortho").imag).max()
+        if stray > 1e-5 * abs(x).max():
+            raise ValueError(f"{name}: the input is not Hermitian, so cuFFT's answer is undefined")
 
 
 class ufunc:
@@ -116,7 +163,10 @@ class ufunc:
         check_operand("at", a)
         if a.dtype.name not in rules.AT_TYPES[self.__name__]:
             raise TypeError(f"cupy.{self.__name__}.at does not support {a.dtype}")
-        self._original.at(a._values, host_key(indices), np.asarray(unwrap(b), a.dtype))
+        key = host_key(indices)
+        self._original.at(a._values, key, np.asarray(unwrap(b), a.dtype))
+        if COUNTS.on:
+            costs.record_indexing("at", key, a._values[key])
 
     def reduce(self, *args, **kwargs):
         return self._method("reduce", "axis", "dtype", "out", "keepdims")(*args, **kwargs)

@@ -7,8 +7,9 @@ from types import ModuleType, SimpleNamespace
 
 import numpy as np
 
-from tests.cupy_standin.arrays import WAITS, ndarray, wrap
+from tests.cupy_standin.arrays import ndarray, wrap
 from tests.cupy_standin.calls import device_function, ufunc
+from tests.cupy_standin.counts import COUNTS
 from tests.cupy_standin.names import NAMES, PLAIN, UFUNC
 
 MODULES = {}  # for sys.modules
@@ -52,12 +53,26 @@ class _Grid:
         return join(*parts)
 
 
-class Generator:
-    """Other streams than NumPy's, from the same seed."""
+class BitGenerator:
+    """Other streams than NumPy's, from the same seed: integers, or NumPy's SeedSequence."""
 
-    def __init__(self, seed=None):
-        host = np.random.Generator(np.random.Philox(None if seed is None else operator.index(seed)))
+    def __init__(self, seed=None, *, size=-1):
+        is_sequence = isinstance(seed, np.random.SeedSequence)
+        self._host = np.random.Philox(seed if is_sequence else np.random.SeedSequence(seed))
+        if COUNTS.on:
+            COUNTS.add("seeding", 0, launches=2)
+
+
+class Generator:
+    def __init__(self, bit_generator):
+        host = np.random.Generator(bit_generator._host)
         vars(self).update(counterparts("cupy.random.Generator", host))
+
+
+def default_rng(seed=None):
+    if isinstance(seed, Generator):
+        return seed
+    return Generator(seed if isinstance(seed, BitGenerator) else BitGenerator(seed))
 
 
 def asnumpy(a):
@@ -69,7 +84,7 @@ def get_array_module(*args):
 
 
 def synchronize():
-    WAITS.append("synchronize")
+    COUNTS.waits.append("synchronize")
 
 
 cupy = new_module("cupy", **counterparts("cupy", np), __version__="14")
@@ -82,7 +97,12 @@ for _name in ("fft", "linalg", "lib.stride_tricks"):
 for _name in ("scipy.fft", "scipy.linalg", "scipy.ndimage", "scipy.special"):
     new_module(f"cupyx.{_name}", **counterparts(f"cupyx.{_name}", importlib.import_module(_name)))
 _legacy = counterparts("cupy.random", np.random.RandomState(np.random.MT19937(0)))
-new_module("cupy.random", **_legacy, Generator=Generator, default_rng=Generator)
+_legacy |= dict.fromkeys(("BitGenerator", "XORWOW", "MRG32k3a", "Philox4x3210"), BitGenerator)
+new_module("cupy.random", **_legacy | {"Generator": Generator, "default_rng": default_rng})
+_plans = SimpleNamespace(get_size=lambda: 16, set_size=operator.index)
+new_module("cupy.fft.config", get_plan_cache=lambda: _plans)
+_pool = SimpleNamespace(free_all_blocks=lambda: None)
+cupy.get_default_memory_pool = lambda: _pool
 _device = SimpleNamespace(synchronize=synchronize)
 new_module("cupy.cuda", Device=lambda device=None: _device, Stream=SimpleNamespace(null=_device))
 new_module(

@@ -41,6 +41,15 @@ WAITING = words(
     lstsq label find_objects item tolist tobytes"""
 )
 
+# Functions that launch no kernel, those that copy only if no view will do, and composite ones.
+FREE = words("empty empty_like")
+RESHAPING = words("reshape ravel")
+LAUNCHES = {"var": 2, "std": 3, "ptp": 3, "norm": 3, "cumsum": 2, "bincount": 5, "nonzero": 4}
+# Functions whose new array is laid out as their operand is.
+KEEPING_LAYOUT = words(
+    "array asarray asanyarray asfortranarray astype copy empty_like zeros_like ones_like full_like"
+)
+
 UFUNC_KEYWORDS = ("out", "dtype", "casting")
 # The values that a keyword may take, where CuPy knows fewer than NumPy.
 CHOICES = {

@@ -19,7 +19,6 @@ x == host
 m @ host[:2]
 host[i]
 xp.exp(host)
-xp.sum(host)
 xp.where(x > 1, x, host)
 xp.where(host > 1, x, x)
 xp.concatenate([x, host])
@@ -86,7 +85,7 @@ x.take([1, 2])
 x * np.float32(2)
 np.float32(2) * x
 np.float64(2) < x
-2 ** -x // 0.1 % 3
+2 ** -x // 0.125 % 3
 x.astype(np.float32) * 0.5
 np.exp(x)
 np.sum(x)
@@ -174,6 +173,22 @@ def test_a_singular_matrix_gives_invalid_numbers(cupy):
     assert not cupy.isfinite(cupy.linalg.inv(cupy.ones((2, 2)))).all()
 
 
+def test_a_float_quotient_is_rounded_before_its_floor_is_taken(cupy):
+    assert (float(cupy.ones(()) // 0.1), np.ones(()) // 0.1) == (10, 9)
+
+
+@pytest.mark.parametrize("expression", ["m.T + 1", "xp.exp(m.T)", "m[:, [1, 0]]", "m.T.copy()"])
+def test_what_is_computed_is_c_contiguous(expression, cupy):
+    assert evaluate(expression, cupy).flags.c_contiguous
+
+
+def test_a_generator_repeats_itself_from_any_kind_of_seed(cupy):
+    for seed in (5, [5, 6], np.random.SeedSequence(5)):
+        first = cupy.random.default_rng(seed).random(3, np.float32)
+        again = cupy.random.Generator(cupy.random.XORWOW(seed)).random(3, np.float32)
+        assert first.tolist() == again.tolist()
+
+
 def test_random_numbers_are_not_numpys(cupy):
     assert float(cupy.random.default_rng(0).random()) != np.random.default_rng(0).random()
 
@@ -186,6 +201,10 @@ def test_what_is_silently_wrong_in_cupy_raises(cupy):
         x[[0, 0]] = [1, 2]
     with pytest.raises(IndexError):
         x[cupy.asarray([2])]
+    with pytest.raises(TypeError, match="not on the device"):
+        cupy.sum(np.ones(2))  # CuPy hands it to NumPy
+    with pytest.raises(ValueError, match="not Hermitian"):
+        cupy.fft.irfft2(cupy.asarray([[0, 0, 1j], [0, 0, 0]]))
 
 
 @pytest.mark.parametrize(
@@ -199,3 +218,39 @@ def test_what_is_silently_wrong_in_cupy_raises(cupy):
 def test_waits_are_counted(expression, count, cupy, waits):
     evaluate(expression, cupy)
     assert len(waits) == count
+
+
+@pytest.mark.parametrize(
+    ("expression", "launches", "moved", "hidden"),
+    [
+        ("a.T, a[0], a.reshape(-1), a.astype(a.dtype, copy=False), xp.empty(9)", 0, 0, 0),
+        ("a + a", 1, 3, 0),
+        ("a + a[0]", 1, 2.25, 0),
+        ("a.__setitem__(slice(2), a[:2].__iadd__(1))", 1, 1, 0),
+        ("xp.add(a[:2], 1, out=a[1:3])", 2, 2, 1),
+        ("a.T.copy()", 1, 2, 0),
+        ("a.T.reshape(-1)", 1, 2, 2),
+        ("a @ a", 1, 3, 0),
+        ("a @ a.mT", 2, 5, 2),
+        ("a @ a[0]", 4, 2.25, 0),
+        ("a[0] @ a[0].T", 1, 0.75, 0),
+        ("a[0] @ a[:, 0]", 2, 1.25, 0.5),
+        ("xp.matmul(a, a, out=xp.empty_like(a).mT)", 2, 5, 2),
+        ("xp.einsum('bij,bjk->bik', a, a)", 1, 3, 0),
+        ("xp.einsum('bij,bkj->bik', a, a)", 2, 5, 2),
+        ("xp.tensordot(a, a[0], 1)", 1, 2.25, 0),
+        ("xp.tensordot(a, a[0], (1, 0))", 2, 4.25, 2),
+        ("xp.fft.rfft(a)", 1, 2.5, 0),
+        ("xp.fft.rfft(a, axis=0)", 2, 4.5, 2),
+        ("xp.fft.irfft(xp.empty((4, 4, 3), complex))", 3, 7.5, 3),
+        ("xp.concatenate([a, a])", 2, 4, 0),
+        ("xp.asarray(np.ones(9)).get()", 2, 0, 0),
+    ],
+)
+def test_launches_and_bytes_are_counted(expression, launches, moved, hidden, cupy, counts):
+    """The bytes are in units of the array a."""
+    a = cupy.ones((4, 4, 4))
+    counts.clear()
+    eval(expression, {"a": a, "xp": cupy, "np": np})
+    found = counts.launches, counts.moved / a.nbytes, counts.hidden / a.nbytes
+    assert found == (launches, moved, hidden), counts
