@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 CUDA ?= 13
+# From 2.11 on, PyTorch's usual wheel is built for CUDA 13.
+TORCH_FOR_12 = <2.11
 
 .PHONY: demo test lint gpu
 
@@ -19,12 +21,9 @@ lint: $(VENV)/installed
 
 # Everything that needs an NVIDIA card. CUDA is 12 or 13, to match the driver.
 gpu: $(VENV)/installed
-	$(BIN)/python -m pip install --quiet --editable ".[cuda$(CUDA)]" torch
-	$(BIN)/escher101 verify --device cuda
-	$(BIN)/isingprior verify --device cuda
-	$(BIN)/python -m pytest --gpu
-	$(BIN)/python benchmarks/network.py --device cuda
-	$(BIN)/python benchmarks/gpu.py
+	$(BIN)/python -m pip install --quiet --editable ".[cuda$(CUDA)]" pytest-xdist
+	-$(BIN)/python -m pip install --quiet "torch$(TORCH_FOR_$(CUDA))"
+	$(BIN)/python benchmarks/gpu_check.py
 
 $(VENV)/installed: setup.cfg pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -1,3 +1,4 @@
+import re
 import sys
 
 import numpy as np
@@ -20,6 +21,16 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--gpu", action="store_true", help="use the real CuPy, not the stand-in")
     parser.addoption("--device-only", action="store_true", help="only the tests that use CuPy")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """A card's Python may lack the packages that read tables. Anywhere else, that is an error."""
+    report = yield
+    missing = re.search(r"No module named '(h5py|openpyxl|pandas)'", report.longreprtext)
+    if missing and collector.config.getoption("--gpu"):
+        report.outcome, report.longrepr = "skipped", (str(collector.path), 0, missing[0])
+    return report
 
 
 def pytest_collection_modifyitems(config, items):

@@ -23,6 +23,19 @@ def rows_of(cupy, monkeypatch, capsys):
     return run
 
 
+def test_the_check_goes_on_after_a_failure_and_sums_up(capfd):
+    script = runpy.run_path(str(BENCHMARKS / "gpu_check.py"))
+    step, check = script["Step"], script["check"]
+    good = {"absent": step("-c 1/0", ("no_such_package",)), "good": step("-c print(6*7)")}
+    assert check({"bad": step("-c exit(3)"), **good}) == 1
+    log, summary = capfd.readouterr().out.split("== summary")
+    assert "\n42\n" in log
+    outcomes = [row.partition(" s  ")[2] for row in summary.strip().splitlines()]
+    assert outcomes == ["FAILED: exit status 3", "skipped: it needs no_such_package", "ok"]
+    assert check(good) == 0
+    assert check({"slow": step("-c __import__('time').sleep(60)")}, most_seconds=0.05) == 1
+
+
 def test_the_gpu_beside_the_cpu(rows_of):
     assert len(rows_of("gpu.py", "--scale=0.004")) == 10
 

@@ -112,6 +112,9 @@ xp.add(x, 1, out=x)
 xp.bincount(i, weights=x[:2], minlength=5)
 xp.linalg.eigh(m + m.T)[0]
 xp.fft.rfft2(m, s=(4, 4)).real
+xp.fft.irfft2(xp.fft.rfft2(m[..., None], s=(4, 3), axes=(0, 1)), s=(4, 3), axes=(0, 1)) + 1
+scipy("fft").irfft2(scipy("fft").rfft2(m[None], (4, 6)), (4, 6), overwrite_x=True) + 1
+(m + 1j).astype(np.complex64)[None] @ (m - 2j).astype(np.complex64)[None].conj()
 xp.lib.stride_tricks.sliding_window_view(x, 2)
 m.reshape(1, -1).transpose(1, 0).mean(axis=0, keepdims=True)
 m.argsort(kind="stable")
