@@ -24,6 +24,7 @@ from escher_ising.backend import device_module, on_gpu, to_host
 from escher_ising.commands import Parser
 from escher_ising.images import write_png
 from escher_ising.reference import case_differences, reference_folder, relative_error
+from isingprior.files import photos
 from isingprior.references import CASES as ISING_CASES
 
 PROGRAMS = {"escher101": escher101.cli, "isingprior": isingprior.cli}
@@ -89,7 +90,7 @@ def test_a_command_computes_on_the_gpu(command, run_on_the_gpu, cupy, monkeypatc
     uploads, asarray = [], cupy.asarray
     monkeypatch.setattr(cupy, "asarray", lambda *a, **k: uploads.append(1) or asarray(*a, **k))
     assert run_on_the_gpu(command) == 0, capsys.readouterr().err
-    assert uploads
+    assert bool(uploads) != command.startswith("isingprior dither")  # its picture is small
 
 
 @every_command
@@ -155,6 +156,22 @@ def test_a_function_answers_on_the_gpu_what_it_does_on_the_cpu(name, cupy, input
     found, expected = (FUNCTIONS[name](device, inputs) for device in ("cuda", "cpu"))
     assert on_gpu(found) and found.dtype == expected.dtype
     assert relative_error(to_host(found), to_host(expected)) < (0.1 if name == "sample" else 0.02)
+
+
+@pytest.mark.parametrize("dither", ["riemersma", "floyd"])
+def test_a_folder_may_hold_pictures_for_the_host_and_for_the_gpu(
+    dither, cupy, rng, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(photos, "LEAST_FOR_A_GPU", 50 * 50)
+    for side in (48, 50):
+        write_png(tmp_path / f"{side}.png", rng.random((side, side)))
+    placed = photos.map_pictures(on_gpu, sorted(tmp_path.iterdir()), "cuda")
+    assert [is_there for _, is_there in placed] == [False, True]
+    found, expected = (
+        isingprior.learn_from_pictures(tmp_path, 2, "nmf", dither=dither, device=device).w
+        for device in ("cuda", "cpu")
+    )
+    np.testing.assert_allclose(found.get(), expected, atol=1e-8)
 
 
 def test_a_model_saved_on_one_device_opens_on_the_other(cupy, inputs, tmp_path):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from escher101.baselines.kmeans import kmeans, nearest_centres
 from escher101.baselines.points import as_rows
-from escher_ising.backend import Array, array_module
+from escher_ising.backend import Array, array_module, device_module
 from escher_ising.errors import require
 from escher_ising.progress import Progress, silent
 from escher_ising.seeds import Seed, random_stream
@@ -19,12 +19,17 @@ def learn_vocabulary(
     words: int = WORDS,
     seed: Seed = 0,
     progress: Progress = silent,
+    device: str | None = None,
 ) -> Array:
-    """From each picture's descriptors (K, D) to the words (words, D): their k-means centres."""
+    """From each picture's descriptors (K, D) to the words (words, D): their k-means centres.
+
+    Descriptors from the host can have their centres found on another `device`.
+    """
     xp, rng = array_module(descriptors[0]), random_stream(seed, 1)
     share = math.ceil(words * SAMPLES_PER_WORD / len(descriptors))
     sample = xp.concatenate([own[rng.permutation(len(own))[:share]] for own in descriptors])
     require(len(sample) >= words, f"{len(sample):,} keypoints are too few for {words:,} words")
+    sample = device_module(device).asarray(sample) if device else sample
     return kmeans(sample, words, seed, progress=progress)
 
 

@@ -1,6 +1,6 @@
 """The paper's three baselines. Each turns views into features, and tunes an SVM on those."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,7 +13,7 @@ from escher101.baselines.fourier import KEPT, Selection, fourier_features, selec
 from escher101.baselines.points import require_finite
 from escher101.baselines.tuning import tune_ecoc
 from escher101.network.model import EscherNet
-from escher_ising.backend import Array, array_module, per_device
+from escher_ising.backend import Array, array_module, device_of, to_host
 from escher_ising.errors import require
 from escher_ising.progress import Progress, silent
 from escher_ising.seeds import Seed
@@ -47,14 +47,17 @@ def train_bag_of_words(
     words: int = WORDS,
     progress: Progress = silent,
 ) -> Baseline:
-    """§4.2: keypoints → descriptors → words → bags."""
+    """§4.2: keypoints → descriptors → words → bags.
+
+    One view is too little work for a GPU, so the host describes each, and counts its words.
+    """
     views, descriptors = _checked(views, labels), []
-    for own in _each(descriptors_of, views):
+    for own in threaded_map(descriptors_of, to_host(views)):
         descriptors.append(own)
         progress(len(descriptors), len(views), "descriptors")
-    vocabulary = learn_vocabulary(descriptors, words, seed, progress)
-    bags = array_module(views).stack([bag_of(own, vocabulary) for own in descriptors])
-    svm = tune_ecoc(bags, labels, seed, progress=progress)
+    vocabulary = to_host(learn_vocabulary(descriptors, words, seed, progress, device_of(views)))
+    bags = np.stack(list(threaded_map(lambda own: bag_of(own, vocabulary), descriptors)))
+    svm = tune_ecoc(array_module(views).asarray(bags), labels, seed, progress=progress)
     return Baseline(partial(_bags, vocabulary), svm, views.shape[1:])
 
 
@@ -88,16 +91,12 @@ def train_last_layer(
 
 
 def _bags(vocabulary: Array, views: Array) -> Array:
-    bags = _each(lambda view: bag_of(descriptors_of(view), vocabulary), views)
-    return array_module(views).stack(list(bags))
+    bags = threaded_map(lambda view: bag_of(descriptors_of(view), vocabulary), to_host(views))
+    return array_module(views).asarray(np.stack(list(bags)))
 
 
 def _coefficients(selection: Selection, views: Array) -> Array:
     return selection.of(fourier_features(views))
-
-
-def _each(function: Callable[[Array], Array], views: Array) -> Iterator[Array]:
-    return threaded_map(function, views, threads=per_device(views, cpu=len(views), gpu=1))
 
 
 def _checked(views: Array, labels: Array | None = None) -> Array:

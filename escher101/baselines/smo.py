@@ -15,7 +15,7 @@ against it.
 
 import numpy as np
 
-from escher_ising.backend import Array, array_module
+from escher_ising.backend import Array, array_module, to_host
 from escher_ising.errors import InputError, require
 
 MAX_STEPS = 200_000
@@ -30,16 +30,16 @@ def solve_dual(
     >>> w.round(9).tolist(), b
     ([1.0, -1.0], 0.0)
     """
+    xp, kernel, y = array_module(kernel), to_host(kernel), to_host(y)  # steps suit no GPU
     check_problem(y, penalty)
-    xp = array_module(kernel)
-    low, high = penalty * xp.minimum(y, 0), penalty * xp.maximum(y, 0)  # the bounds of w
-    w, g = xp.zeros(len(y)), y.astype(np.float64)
+    low, high = penalty * np.minimum(y, 0), penalty * np.maximum(y, 0)  # the bounds of w
+    w, g = np.zeros(len(y)), y.astype(np.float64)
     for _ in range(MAX_STEPS):
         # The maximal violating pair: i gains most by rising, and j by falling.
-        i = int(xp.where(w < high, g, -np.inf).argmax())
-        j = int(xp.where(w > low, g, np.inf).argmin())
+        i = int(np.where(w < high, g, -np.inf).argmax())
+        j = int(np.where(w > low, g, np.inf).argmin())
         if g[i] - g[j] <= tolerance:
-            return w, float(g[i] + g[j]) / 2
+            return xp.asarray(w), float(g[i] + g[j]) / 2
         # Moving t gains t (g_i − g_j) − ½ t² curvature. Take the best t within the bounds.
         curvature = kernel[i, i] + kernel[j, j] - 2 * kernel[i, j]  # 0 for two equal points
         t = min((g[i] - g[j]) / (abs(curvature) + 1e-12), high[i] - w[i], w[j] - low[j])

@@ -2,13 +2,14 @@
 
 One step of SMO is too little work for array code, so the machines take their steps side by side.
 They also need fewer steps: the second point of a pair is the one that gains most, which is the
-second-order working set selection of Fan, Chen and Lin (2005).
+second-order working set selection of Fan, Chen and Lin (2005). Even so, a step is too little work
+for a GPU: that makes the kernel, and the host takes the steps.
 """
 
 import numpy as np
 
 from escher101.baselines.smo import MAX_STEPS, check_problem
-from escher_ising.backend import Array, array_module
+from escher_ising.backend import Array, array_module, to_host
 from escher_ising.errors import InputError
 
 STEPS_BETWEEN_CHECKS = 20
@@ -30,26 +31,25 @@ def solve_duals(
     penalty    C
     tolerance  of the Karush-Kuhn-Tucker conditions, in units of the margin
     """
+    xp, kernel, signs = array_module(kernel), to_host(kernel), to_host(signs)
     check_problem(signs, penalty)
-    xp = array_module(kernel)
     most = int((signs != 0).sum(axis=1).max())
-    members = xp.argsort(signs == 0, axis=1, kind="stable")[:, :most]  # (M, n), padded with others
-    machine = xp.arange(len(signs))[:, None]
+    members = np.argsort(signs == 0, axis=1, kind="stable")[:, :most]  # (M, n), padded with others
+    machine = np.arange(len(signs))[:, None]
     y = signs[machine, members].astype(np.float64)
     own_weights, biases = _ascend(kernel, members, y, penalty, tolerance)
-    weights = xp.zeros(signs.shape)
+    weights = np.zeros(signs.shape)
     weights[machine, members] = own_weights
-    return weights, biases
+    return xp.asarray(weights), xp.asarray(biases)
 
 
 def _ascend(
     kernel: Array, members: Array, y: Array, penalty: float, tolerance: float
 ) -> tuple[Array, Array]:
     """Step from w = 0 until every machine is optimal. Those that are drop out."""
-    xp = array_module(kernel)
-    w, g = xp.zeros_like(y), y.copy()
-    low, high = penalty * xp.minimum(y, 0), penalty * xp.maximum(y, 0)
-    biases, busy = xp.zeros(len(y)), xp.arange(len(y))
+    w, g = np.zeros_like(y), y.copy()
+    low, high = penalty * np.minimum(y, 0), penalty * np.maximum(y, 0)
+    biases, busy = np.zeros(len(y)), np.arange(len(y))
     for _ in range(MAX_STEPS // STEPS_BETWEEN_CHECKS):
         state = [array[busy] for array in (w, g, low, high, members)]
         for _ in range(STEPS_BETWEEN_CHECKS):
@@ -68,22 +68,20 @@ def _step(kernel: Array, w: Array, g: Array, low: Array, high: Array, members: A
 
     Moving t gains t (g_i − g_j) − t² (1 − K_ij), which is greatest at t = slope / curvature.
     """
-    xp = array_module(kernel)
-    each = xp.arange(len(w))
-    i = each, xp.where(w < high, g, -np.inf).argmax(axis=1)
+    each = np.arange(len(w))
+    i = each, np.where(w < high, g, -np.inf).argmax(axis=1)
     k_i = kernel.take(members[i][:, None] * len(kernel) + members)
     slope = g[i][:, None] - g
-    best_move = slope / (2 * xp.abs(1 - k_i) + 1e-12)  # two equal points have no curvature
-    j = each, (best_move * xp.abs(slope) * (w > low)).argmax(axis=1)
+    best_move = slope / (2 * np.abs(1 - k_i) + 1e-12)  # two equal points have no curvature
+    j = each, (best_move * np.abs(slope) * (w > low)).argmax(axis=1)
     k_j = kernel.take(members[j][:, None] * len(kernel) + members)
 
-    move = xp.minimum(xp.maximum(best_move[j], 0), xp.minimum(high[i] - w[i], w[j] - low[j]))
-    w[i] = xp.minimum(w[i] + move, high[i])
-    w[j] = xp.maximum(w[j] - move, low[j])
+    move = np.minimum(np.maximum(best_move[j], 0), np.minimum(high[i] - w[i], w[j] - low[j]))
+    w[i] = np.minimum(w[i] + move, high[i])
+    w[j] = np.maximum(w[j] - move, low[j])
     g -= move[:, None] * (k_i - k_j)
 
 
 def _extreme_gradients(w: Array, g: Array, low: Array, high: Array) -> tuple[Array, Array]:
     """The largest among the weights that may rise, and the least among those that may fall."""
-    xp = array_module(w)
-    return xp.where(w < high, g, -np.inf).max(axis=1), xp.where(w > low, g, np.inf).min(axis=1)
+    return np.where(w < high, g, -np.inf).max(axis=1), np.where(w > low, g, np.inf).min(axis=1)

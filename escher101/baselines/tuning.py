@@ -10,7 +10,7 @@ import numpy as np
 from escher101.baselines.ecoc import Ecoc, classes_of, code_named, decode, fit_ecoc
 from escher101.baselines.points import checked_points, pair_distances
 from escher101.baselines.svm import gaussian_kernel, solve_duals
-from escher_ising.backend import Array, array_module
+from escher_ising.backend import Array, to_host
 from escher_ising.errors import require
 from escher_ising.progress import Progress, silent
 from escher_ising.seeds import Seed, random_stream
@@ -33,6 +33,7 @@ def held_out_accuracy(
     kernel: Array, rows: Array, folds: Array, code: Array, penalty: float
 ) -> float:
     """The cross-validated accuracy. `rows` gives each point's class, as a row of the code."""
+    kernel, rows, folds, code = map(to_host, (kernel, rows, folds, code))  # the solver is there
     right = 0
     for fold in range(FOLDS):
         held = folds == fold
@@ -50,7 +51,8 @@ def best_on_grid(
     spread = float(squares.mean()) ** 0.5 or 1
     accuracies = {}
     for width in (spread * share for share in WIDTHS):
-        trial = partial(held_out_accuracy, gaussian_kernel(squares, width), rows, folds, code)
+        kernel = to_host(gaussian_kernel(squares, width))  # once for all the penalties
+        trial = partial(held_out_accuracy, kernel, rows, folds, code)
         for penalty, accuracy in zip(PENALTIES, threaded_map(trial, PENALTIES), strict=True):
             accuracies[penalty, width] = accuracy
             progress(len(accuracies), len(WIDTHS) * len(PENALTIES), "cross-validation")
@@ -66,12 +68,8 @@ def tune_ecoc(
 ) -> Ecoc:
     """`fit_ecoc` with the best pair on the grid."""
     points = checked_points(points)
-    xp = array_module(points)
     classes, rows = classes_of(labels, len(points))
     require(np.bincount(rows).min() > 1, "cross-validation needs two points of each class or more")
-    folds, table = (
-        xp.asarray(stratified_folds(rows, seed)),
-        xp.asarray(code_named(code, len(classes))),
-    )
-    penalty, width = best_on_grid(points, xp.asarray(rows), folds, table, progress)
+    folds, table = stratified_folds(rows, seed), code_named(code, len(classes))
+    penalty, width = best_on_grid(points, rows, folds, table, progress)
     return fit_ecoc(points, labels, penalty, width, code)

@@ -1,12 +1,15 @@
 """Error diffusion: each pixel passes its error on to the pixels to its right and below it.
 
 Every row runs left to right. A pixel then waits only for neighbours that lie behind a slanted
-line through it, and all the pixels on that line, the wavefront, can be decided at once.
+line through it, and all the pixels on that line, the wavefront, can be decided at once. That is
+still too little work for a GPU, so the host does it.
 """
 
 from typing import NamedTuple
 
-from escher_ising.backend import Array, array_module
+import numpy as np
+
+from escher_ising.backend import Array, array_module, to_host
 from isingprior.dithering.levels import require_grey
 
 REACH = 2  # of every kernel: to the left, to the right and down
@@ -46,9 +49,9 @@ def diffuse(
     slope = 1 + max(-right for _, right, _ in neighbours)
     # Each entry holds its pixel's grey until that is decided, and its error from then on.
     # A margin of zeros stands for the neighbours outside the picture.
-    buffer = xp.zeros((REACH + height) * stride)
-    buffer.reshape(-1, stride)[REACH:, REACH:-REACH] = grey
-    is_light = xp.zeros(buffer.shape, bool)
+    buffer = np.zeros((REACH + height) * stride)
+    buffer.reshape(-1, stride)[REACH:, REACH:-REACH] = to_host(grey)
+    is_light = np.zeros(buffer.shape, bool)
 
     for wavefront in range(width + slope * (height - 1)):
         top = max((wavefront - width) // slope + 1, 0)
@@ -61,5 +64,5 @@ def diffuse(
             behind = down * stride + right
             value += share * buffer[first - behind : last - behind + 1 : step]
         is_light[first : last + 1 : step] = chosen = value > (dark + light) / 2
-        buffer[first : last + 1 : step] = value - xp.where(chosen, light, dark)
-    return is_light.reshape(-1, stride)[REACH:, REACH:-REACH]
+        buffer[first : last + 1 : step] = value - np.where(chosen, light, dark)
+    return xp.asarray(is_light.reshape(-1, stride)[REACH:, REACH:-REACH])

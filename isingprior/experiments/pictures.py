@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from escher_ising.backend import Array, array_module
+from escher_ising.backend import Array, array_module, device_module
 from escher_ising.errors import InputError
 from escher_ising.pixels import as_grey, missing_pixels
 from escher_ising.progress import Progress
@@ -64,19 +64,22 @@ def binary_pictures(grey: Array, seed: int) -> dict[str, Callable[[], Array]]:
     }
 
 
-def samples_of(pixels: Array, kinds: Collection[Patches], keep_small: bool, seed: int) -> Group:
+def samples_of(
+    pixels: Array, kinds: Collection[Patches], keep_small: bool, seed: int, device: str = "cpu"
+) -> Group:
     """A picture must hold a patch of 8 × 8. It is left out of any kind that it is too small for."""
-    grey, missing = as_grey(pixels), missing_pixels(pixels)
+    xp, grey, missing = device_module(device), as_grey(pixels), missing_pixels(pixels)
     if missing is not None:
         grey[missing] = np.nan
     makers = binary_pictures(grey, seed)
     binary = {SMALL.binary: makers[SMALL.binary]()}
-    small = cut_patches(binary[SMALL.binary], SMALL.size)
+    small = xp.asarray(cut_patches(binary[SMALL.binary], SMALL.size))
     found = {SMALL: Samples(sum_moments(small), small if keep_small else None)}
     for kind in set(kinds) - {SMALL}:
         with suppress(InputError):
             picture = binary[kind.binary] if kind.binary in binary else makers[kind.binary]()
-            found[kind] = Samples(sum_moments(cut_patches(picture, kind.size, kind.offset)))
+            patches = xp.asarray(cut_patches(picture, kind.size, kind.offset))
+            found[kind] = Samples(sum_moments(patches))
     return found
 
 
@@ -93,7 +96,7 @@ def gather_groups(
     groups: dict[int, Group] = {}
     count = 0
     for _, new in map_pictures(
-        lambda pixels: samples_of(pixels, kinds, keep_small, seed),
+        lambda pixels: samples_of(pixels, kinds, keep_small, seed, device),
         files,
         device,
         on_error,

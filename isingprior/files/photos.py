@@ -29,6 +29,7 @@ OnError: TypeAlias = Callable[[InputError], None] | None
 
 PIXELS_AT_ONCE = 25_000_000  # over all threads, at about 20 bytes each
 MOST_THREADS = 8
+LEAST_FOR_A_GPU = 4_000_000  # pixels: a dither launches 2,000 kernels, however small the picture
 
 
 def map_pictures(
@@ -41,6 +42,7 @@ def map_pictures(
 ) -> Iterator[tuple[Path, T]]:
     """Each file with the function of its pixels, in order. Few pictures are held at a time.
 
+    Only a large picture goes to the `device`: the host is quicker with the others.
     A picture that cannot be used raises an InputError, or is handed to `on_error` and passed over.
     `extra_pixels` is what the function needs besides its picture, counted in pixels.
     """
@@ -52,7 +54,8 @@ def map_pictures(
         except InputError as error:
             return error
         try:
-            return function(xp.asarray(pixels))
+            is_large = pixels.shape[0] * pixels.shape[1] >= LEAST_FOR_A_GPU
+            return function(xp.asarray(pixels) if is_large else pixels)
         except InputError as error:
             return InputError(f"{path}: {error}")
 
@@ -141,7 +144,7 @@ def learn_from_pictures(
         return learn(spins, method, resamples=resamples, groups=labels, patch=size, **options)
 
     def summarise(pixels: Array) -> tuple[Array, Samples]:
-        patches = cut(pixels)
+        patches = device_module(device).asarray(cut(pixels))
         return patches, Samples(moments_of(patches))
 
     groups: dict[int, Samples] = {}
