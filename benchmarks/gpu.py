@@ -10,10 +10,12 @@ from functools import partial
 
 import numpy as np
 from ising_data import dense_model
-from timing import compare, describe_machine
+from timing import best_times, describe_machine
 
 import escher101
 import isingprior
+from escher101.baselines.ecoc import fit_ecoc
+from escher101.baselines.kmeans import kmeans
 from escher101.baselines.methods import train_fourier
 from escher101.inspection.tsne import tsne
 from escher101.network.training.loop import Training
@@ -57,58 +59,81 @@ def inference(count, device):
     return partial(escher101.EscherNet(device=device).logits, noise(device, count, 128, 128))
 
 
-def classifying(count, device):
-    views = escher101.augment(escher101.generate("p4g", count, device=device))
-    return lambda: [escher101.classify(view) for view in views]
-
-
 def fourier_baseline(count, device):
-    patterns = escher101.generate(["p1", "p4", "p6m"], max(count // 3, 5), device=device)
+    patterns = escher101.generate("all", max(count // 17, 2), device=device)
     return partial(train_fourier, escher101.augment(patterns), patterns.labels)
 
 
+def predicting(count, device):
+    known = max(count // 100, 34)
+    svm = fit_ecoc(noise(device, known, 500), np.arange(known) % 17, penalty=4, width=9)
+    return partial(svm.predict, noise(device, count, 500))
+
+
+def clustering(count, device):
+    return partial(kmeans, noise(device, count, 64), math.ceil(count / 100))
+
+
 def embedding(count, device):
-    return partial(tsne, noise(device, max(count, 100), 50))
+    return partial(tsne, noise(device, max(count, 40), 50), steps=min(count, 1000))
 
 
 def dithering(count, device):
-    return partial(isingprior.dither, noise(device, count, 4096))
+    return partial(isingprior.dither, noise(device, count, 6000))
 
 
-def sampling(count, device):
-    return partial(isingprior.sample, model_on(device, 64), count, sweeps=30)
+def sampling(size, sweeps, count, device):
+    return partial(isingprior.sample, model_on(device, size), count, sweeps)
 
 
-def learning(method, count, device):
-    return partial(isingprior.learn, isingprior.sample(model_on(device, 64), count, 10), method)
+def learning(method, size, count, device):
+    """From spins that tend to agree with the one before them."""
+    up = np.random.default_rng(0).integers(2, size=(count, size + 1), dtype=np.int8)
+    spins = device_module(device).asarray(2 * (up[:, 1:] & up[:, :-1]) - 1)
+    return partial(isingprior.learn, spins, method)
 
 
-# A label, its count, and the function from a count and a device to the job
-JOBS = [
-    ("generate and augment {:,} patterns", 5000, generating),
-    ("EscherNet 101, a training step of {:,}", 250, training),
-    ("EscherNet 101, inference of {:,}", 250, inference),
-    ("classify {:,} patterns, one at a time", 20, classifying),
-    ("the Fourier baseline, from {:,} views", 1500, fourier_baseline),
-    ("t-SNE of {:,} points", 1700, embedding),
-    ("dither 4,096 × {:,} pixels", 4096, dithering),
-    ("30 sweeps of {:,} chains of 64 spins", 65_536, sampling),
-    ("mean field, {:,} samples of 64 spins", 200_000, partial(learning, "nmf")),
-    ("pseudo-likelihood, {:,} samples", 200_000, partial(learning, "plm")),
-]
+# By name: a label, its count, and the function from a count and a device to the job
+JOBS = {
+    "generate": ("generate and augment {:,} patterns", 8500, generating),
+    "train": ("EscherNet 101, a training step of {:,}", 250, training),
+    "infer": ("EscherNet 101, inference of {:,}", 500, inference),
+    "tune": ("the Fourier baseline, from {:,} views", 1700, fourier_baseline),
+    "predict": ("an SVM's answers for {:,} points", 200_000, predicting),
+    "kmeans": ("k-means of {:,} points, 100 to a centre", 50_000, clustering),
+    "tsne": ("t-SNE of {:,} points", 3400, embedding),
+    "dither": ("dither 6,000 × {:,} pixels", 4000, dithering),
+    "sweep64": ("50 sweeps of {:,} chains of 64 spins", 65_536, partial(sampling, 64, 50)),
+    "sweep1024": ("5 sweeps of {:,} chains of 1,024 spins", 16_384, partial(sampling, 1024, 5)),
+    "nmf": ("mean field, {:,} samples of 256 spins", 500_000, partial(learning, "nmf", 256)),
+    "plm": ("pseudo-likelihood, {:,} of 256 spins", 100_000, partial(learning, "plm", 256)),
+}
+
+
+def chosen_jobs(jobs, description):
+    """The label, the count and the maker of each job that the command line asks for."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("jobs", nargs="*", help=f"of {', '.join(jobs)}; default: all")
+    parser.add_argument("--scale", type=float, default=1, help="a factor on every count")
+    args = parser.parse_args()
+    if unknown := set(args.jobs) - set(jobs):
+        parser.error(f"unknown job {min(unknown)!r}")
+    for label, full_count, make in map(jobs.get, args.jobs or jobs):
+        count = math.ceil(args.scale * full_count)
+        yield label.format(count), count, make
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scale", type=float, default=1, help="a factor on every count")
-    parser.add_argument("--rounds", type=int, default=3, help="the first compiles the kernels")
-    args = parser.parse_args()
+    jobs = list(chosen_jobs(JOBS, __doc__))
     describe_machine()
     describe_gpu()
-    for label, full_count, make in JOBS:
-        count = math.ceil(args.scale * full_count)
-        on_gpu, on_cpu = (finished(make(count, device), device) for device in ("cuda", "cpu"))
-        compare(label.format(count), on_gpu, on_cpu, args.rounds)
+    print(f"{'':48}{'GPU, ms':>10}{'CPU, ms':>10}")
+    for label, count, make in jobs:
+        (gpu,) = best_times(finished(make(count, "cuda"), "cuda"), rounds=2)  # the first compiles
+        (cpu,) = best_times(job := make(count, "cpu"), rounds=1)
+        if cpu < 1:  # so short that filling the caches may count
+            cpu = min(cpu, *best_times(job, rounds=1))
+        print(f"{label:48}{gpu * 1e3:10,.1f}{cpu * 1e3:10,.1f}{cpu / gpu:8.1f}×", flush=True)
 
 
 if __name__ == "__main__":

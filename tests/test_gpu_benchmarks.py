@@ -36,8 +36,24 @@ def test_the_check_goes_on_after_a_failure_and_sums_up(capfd):
     assert check({"slow": step("-c __import__('time').sleep(60)")}, most_seconds=0.05) == 1
 
 
+@pytest.mark.filterwarnings("ignore::isingprior.DataWarning")
 def test_the_gpu_beside_the_cpu(rows_of):
-    assert len(rows_of("gpu.py", "--scale=0.004")) == 10
+    assert len(rows_of("gpu.py", "--scale=0.002")) == 12
+
+
+@pytest.mark.parametrize(
+    ("job", "count", "launches", "waits"),
+    [("tune", 34, 400, 30), ("dither", 2, 0, 0), ("classify", 3, 0, 0)],
+)
+def test_no_launch_is_spent_on_a_solvers_step_or_a_small_picture(
+    job, count, launches, waits, cupy, counts, monkeypatch, tmp_path
+):
+    monkeypatch.syspath_prepend(BENCHMARKS)
+    monkeypatch.chdir(tmp_path)
+    script = runpy.run_path(str(BENCHMARKS / "launches.py"))
+    script["count_for"](script["JOBS"][job][2](count, "cuda"))
+    assert counts.launches <= launches and len(counts.waits) <= waits, counts
+    assert bool(counts.launches) == bool(launches)
 
 
 def test_the_gpu_beside_pytorch(rows_of):
