@@ -5,11 +5,15 @@ few images at a time, which stay in a core's cache, and each core takes its own.
 small activations and, in the paper's network, 96 MB of weights. It takes a *group* of images at
 once. A batch is one group or several, whose gradients add up. Batch norm in training must see a
 whole group, so the body ends before it, wherever it stands.
+
+A *load* is the groups whose activations are held together: one on a CPU. On a GPU, where every
+call has a fixed cost, it is several, and the body takes them all at once.
 """
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from escher101.network import backpropagation
 from escher101.network.backpropagation import backward, forward
@@ -24,17 +28,18 @@ from escher_ising.threads import chunks, threaded_map
 
 GROUP = 64  # images at most. Batch norm takes its statistics from one group
 CHUNK_POSITIONS = 40_000  # of the first feature maps, in one chunk: two full views
+GPU_PIXELS = 256 * 128**2  # in one load
 
 
 def evaluate(layers: Sequence[Layer], views: Array) -> Array:
     body, head = _body_and_head(fast_twins(layers))
     plain = backpropagation.evaluate
 
-    def run(group: Array) -> Array:
-        features = threaded_map(lambda part: plain(body, group[part]), _chunks(body, group))
+    def run(load: Array) -> Array:
+        features = threaded_map(lambda part: plain(body, load[part]), _chunks(body, load))
         return plain(head, _joined(list(features)))
 
-    return _joined([run(views[group]) for group in _groups(len(views))])
+    return _joined([run(views[load]) for load, _ in _loads(views)])
 
 
 def loss_and_gradients(
@@ -46,20 +51,24 @@ def loss_and_gradients(
     body, head = _body_and_head(twins)
     losses = []
 
-    def gradients(group: slice) -> Iterator[Arrays]:
-        """Those of the head, and then those of the body from each chunk."""
-        parts = _chunks(body, views[group])
-        passes = threaded_map(lambda part: forward(body, views[group][part]), parts)
-        features, body_tapes = zip(*passes, strict=True)
-        logits, head_tape = forward(head, _joined(features))
-        loss, dlogits = cross_entropy(logits, labels[group])
-        losses.append(loss)
-        dfeatures, head_gradients = backward(head_tape, dlogits / len(views))
-        yield head_gradients
+    def gradients(load: slice, groups: list[slice]) -> Iterator[Arrays]:
+        """Those of the head from each group, and then those of the body from each chunk."""
+        parts = _chunks(body, views[load])
+        passes = threaded_map(lambda part: forward(body, views[load][part]), parts)
+        outputs, body_tapes = zip(*passes, strict=True)
+        features, doutputs = _joined(outputs), []
+        for group in groups:
+            logits, head_tape = forward(head, features[..., group, :])
+            loss, dlogits = cross_entropy(logits, labels[load][group])
+            doutput, head_gradients = backward(head_tape, dlogits / len(views))
+            losses.append(loss)
+            doutputs.append(doutput)
+            yield head_gradients
+        dfeatures = _joined(doutputs)
         jobs = list(zip(body_tapes, (dfeatures[..., part, :] for part in parts), strict=True))
         yield from threaded_map(lambda job: backward(*job)[1], jobs[::-1])  # the last is cached
 
-    total = _added_up(part for group in _groups(len(views)) for part in gradients(group))
+    total = _added_up(part for load in _loads(views) for part in gradients(*load))
     return float(array_module(views).concatenate(losses).mean()), total
 
 
@@ -84,13 +93,17 @@ def _body_and_head(layers: Sequence[Layer]) -> tuple[Sequence[Layer], Sequence[L
 
 def _joined(parts: Sequence[Array]) -> Array:
     """One batch from several, of maps (H, W, B, C) or of rows (B, features)."""
-    return array_module(parts[0]).concatenate(parts, axis=-2)
+    return parts[0] if len(parts) == 1 else array_module(parts[0]).concatenate(parts, axis=-2)
 
 
-def _groups(count: int) -> list[slice]:
-    """As few as will do, with sizes that differ by one at most."""
-    groups = math.ceil(count / GROUP)
-    return [slice(count * i // groups, count * (i + 1) // groups) for i in range(groups)]
+def _loads(views: Array) -> Iterator[tuple[slice, list[slice]]]:
+    """Each load, and its groups within it. Groups are as few as will do, and even in size."""
+    count = math.ceil(len(views) / GROUP)
+    edges = [len(views) * i // count for i in range(count + 1)]
+    at_once = per_device(views, cpu=1, gpu=max(GPU_PIXELS // (GROUP * views[0].size), 1))
+    for first in range(0, count, at_once):
+        start, *_, stop = own = edges[first : first + at_once + 1]
+        yield slice(start, stop), [slice(a - start, b - start) for a, b in pairwise(own)]
 
 
 def _chunks(body: Sequence[Layer], views: Array) -> list[slice]:

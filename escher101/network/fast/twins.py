@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from escher101.network.convolution import Convolution
+from escher101.network.fast.column_convolution import ColumnConvolution
 from escher101.network.fast.convolution import TILE_OUTPUTS, FastConvolution
 from escher101.network.fast.dense import ThreadedDense
+from escher101.network.fast.fourier_convolution import FourierConvolution
 from escher101.network.fast.row_convolution import RowConvolution
 from escher101.network.layers import Dense, Layer
+from escher_ising.backend import per_device
 
 
 def fast_twin(layer: Layer) -> Layer:
@@ -15,11 +18,13 @@ def fast_twin(layer: Layer) -> Layer:
         return ThreadedDense(**vars(layer))
     if type(layer) is not Convolution:
         return layer
-    size, _, channels, _ = layer.parameters["weight"].shape
+    weight = layer.parameters["weight"]
+    size, _, channels, _ = weight.shape
     if channels == 1:
-        return RowConvolution(**vars(layer))
+        return per_device(weight, cpu=RowConvolution, gpu=ColumnConvolution)(**vars(layer))
     if size in TILE_OUTPUTS and layer.stride == 1:
-        return FastConvolution(layer.name, layer.parameters)
+        twin: type[Layer] = per_device(weight, cpu=FastConvolution, gpu=FourierConvolution)
+        return twin(layer.name, layer.parameters)
     return layer
 
 

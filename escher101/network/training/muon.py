@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+import numpy as np
+
 from escher101.network.layers import Arrays
 from escher_ising.backend import Array, array_module
 
@@ -43,12 +45,20 @@ def orthogonalised(array: Array) -> Array:
     A gradient is dominated by a few directions, and this gives the faint ones as long a step.
     Each round maps every singular value s to a·s + b·s³ + c·s⁵, which lifts the small ones.
     """
-    a, b, c = 3.4445, -4.7750, 2.0315
     matrix = array.reshape(-1, array.shape[-1])
     wide = matrix.shape[0] < matrix.shape[1]
     x = matrix.T if wide else matrix  # so that xᵀx is the smaller product
     x = x / (array_module(x).linalg.norm(x) + 1e-12)
+    x = x * LIFTED_ONE if array.ndim == 1 else _lifted(x)
+    return (x.T if wide else x).reshape(array.shape)
+
+
+def _lifted(x: Array) -> Array:
+    a, b, c = 3.4445, -4.7750, 2.0315
     for _ in range(5):
         gram = x.T @ x
         x = a * x + x @ (b * gram + c * gram @ gram)
-    return (x.T if wide else x).reshape(array.shape)
+    return x
+
+
+LIFTED_ONE = _lifted(np.ones((1, 1))).item()  # a vector's only singular value is its length

@@ -7,6 +7,7 @@ from escher101.network.convolution import Convolution
 from escher101.network.fast.convolution import TILE_OUTPUTS
 from escher101.network.fast.toom_cook import transforms
 from escher101.network.fast.twins import fast_twin
+from escher_ising.backend import to_host
 from escher_ising.reference import relative_error
 
 sides, few = st.integers(1, 30), st.integers(1, 4)
@@ -18,15 +19,16 @@ def both_passes(layer, x, dy):
     return y, dx, gradients["weight"], gradients["bias"]
 
 
-def twins_differ_by(size, height, width, batch, channels, filters, dtype, stride=1):
+def twins_differ_by(size, height, width, batch, channels, filters, dtype, stride=1, xp=np):
     rng = np.random.default_rng(0)
     x = rng.standard_normal((height + size - 1, width + size - 1, batch, channels), dtype)
     dy = rng.standard_normal((height, width, batch, filters), dtype)[::stride, ::stride]
     weight = rng.standard_normal((size, size, channels, filters), dtype)
     parameters = {"weight": weight, "bias": rng.standard_normal(filters, dtype)}
     plain = Convolution("", parameters, stride=stride)
-    assert type(fast_twin(plain)) is not Convolution
-    fast = both_passes(fast_twin(plain), x, dy)
+    twin = fast_twin(plain.moved(xp, dtype))
+    assert type(twin) is not Convolution
+    fast = [to_host(array) for array in both_passes(twin, xp.asarray(x), xp.asarray(dy))]
     assert {array.dtype for array in fast} == {np.dtype(dtype)}
     return max(map(relative_error, fast, both_passes(plain, x, dy)))
 
@@ -44,6 +46,14 @@ def test_the_twins_agree_for_one_channel_at_any_stride(size, height, width, batc
 @pytest.mark.parametrize("size", TILE_OUTPUTS)
 def test_the_twins_agree_to_five_digits_in_float32(size):
     assert twins_differ_by(size, 24, 24, 2, 32, 32, np.float32) < 2e-5
+
+
+@given(st.sampled_from(sorted(TILE_OUTPUTS)), sides, sides, few, few, few, few)
+def test_the_twins_for_a_gpu_agree(cupy, size, height, width, batch, channels, filters, stride):
+    shape = size, height, width, batch, channels, filters
+    stride = stride if channels == 1 else 1
+    assert twins_differ_by(*shape, np.float64, stride, cupy) < 1e-12
+    assert twins_differ_by(*shape, np.float32, stride, cupy) < 2e-5
 
 
 @pytest.mark.parametrize(("taps", "outputs"), TILE_OUTPUTS.items())
