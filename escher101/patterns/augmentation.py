@@ -13,7 +13,7 @@ from escher_ising.seeds import Seed, random_stream
 Range: TypeAlias = tuple[float, float] | float | None
 
 VIEW = 128  # pixels: the width that `cycles` refers to, whatever the size of the view
-CYCLES = (4, 8)
+SHIFT, TURN, CYCLES = 64, (0, 360), (4, 8)
 UNZOOMED = 8  # cycles: the paper's whole pattern, shown in one view
 
 
@@ -21,8 +21,8 @@ def augment(
     patterns: Patterns,
     seed: Seed = 0,
     *,
-    shift: Range = 64,
-    turn: Range = (0, 360),
+    shift: Range = SHIFT,
+    turn: Range = TURN,
     cycles: Range = CYCLES,
     zoom: Range = None,
     reflect: bool | float = False,
@@ -41,17 +41,29 @@ def augment(
     more views of small cells than the same range of cycles does.
     """
     require(isinstance(patterns, Patterns), "augment takes what `generate` returns, not pictures")
+    drawn = transformations(len(patterns), seed, shift, turn, cycles, zoom, reflect)
+    return transformed_views(patterns, *drawn, size=size)
+
+
+def transformations(
+    count: int,
+    seed: Seed,
+    shift: Range = SHIFT,
+    turn: Range = TURN,
+    cycles: Range = CYCLES,
+    zoom: Range = None,
+    reflect: bool | float = False,
+) -> tuple[Array, Array, Array, Array]:
+    """For each view its shift, its turn, its cycles, and whether it is mirrored."""
     share = 0.5 if reflect is True else reflect or 0
     require(0 <= share <= 1, f"reflect must be True, False or a share from 0 to 1, not {reflect}")
-    draws = random_stream(seed).random((len(patterns), 5))
+    draws = random_stream(seed).random((count, 5))
     shifts = _limits(shift, "shift", off=0)
-    return transformed_views(
-        patterns,
-        shifts=_spread(draws[:, :2], shifts * (-1, 1) if np.isscalar(shift) else shifts),
-        turns=_spread(draws[:, 2], _limits(turn, "turn", off=0)),
-        cycles=_cycles(draws[:, 3], cycles, zoom),
-        mirrored=draws[:, 4] < share,
-        size=size,
+    return (
+        _spread(draws[:, :2], shifts * (-1, 1) if np.isscalar(shift) else shifts),
+        _spread(draws[:, 2], _limits(turn, "turn", off=0)),
+        _cycles(draws[:, 3], cycles, zoom),
+        draws[:, 4] < share,
     )
 
 

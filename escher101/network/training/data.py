@@ -9,15 +9,17 @@ from typing import Any, Protocol
 import numpy as np
 
 from escher101.groups import GROUPS
+from escher101.network.training.flaws import flawed
 from escher101.network.training.mixtures import Mixture
 from escher101.network.training.recipes import Phase, Recipe
-from escher101.patterns.augmentation import augment
+from escher101.patterns.augmentation import augment, transformations, transformed_views
 from escher101.patterns.collection import Patterns
 from escher101.stimuli.sets import even_size, generate
-from escher_ising.backend import Array, array_module
+from escher_ising.backend import Array, per_device
 
 # Streams of random numbers: a seed is (the run's seed, one of these, ...).
 PATTERNS, ORDER, VIEWS, TEST_PATTERNS, TEST_VIEWS = range(101, 106)
+KEPT_ON_CPU, KEPT_ON_GPU = 2000, 50_000  # patterns of each group: 80 MB, and 2 GB
 
 
 class Data(Protocol):
@@ -33,7 +35,7 @@ class Data(Protocol):
 class GeneratedData:
     """Generated patterns, in an endless stream: one pass over the set after another.
 
-    The paper's set would take 1.9 GB, so it is made again, a shard at a time, as it is needed.
+    A set that is too large to keep is made again, a shard at a time, as it is needed.
     """
 
     classes: tuple[str, ...] = GROUPS
@@ -42,15 +44,17 @@ class GeneratedData:
         self.recipe, self.seed, self.device = recipe, seed, device
         self.count = recipe.patterns or 10**12  # of each group, in the set and in a shard
         self.shard_count = even_size(self.count)
-        self._kept: dict[tuple[int, str], Patterns] = {}  # the shard in use
+        self._kept: dict[tuple[int, str], Patterns] = {}  # shards
 
     def batch(self, step: int, phase: Phase) -> tuple[Array, Array]:
         patterns = self._stream(step * self.recipe.batch, self.recipe.batch, phase.patterns)
-        views = [
-            augment(patterns[part], (self.seed, VIEWS, step), size=phase.size, **options)
+        kinds = [
+            transformations(part.stop - part.start, (self.seed, VIEWS, step), **options)
             for _, part, options in phase.views.parts(len(patterns))
         ]
-        return array_module(views[0]).concatenate(views), patterns.labels
+        shifts, turns, cycles, mirrored = map(np.concatenate, zip(*kinds, strict=True))
+        views = transformed_views(patterns, shifts, turns, cycles, mirrored, phase.size)
+        return views, patterns.labels
 
     def held_out(self) -> tuple[Array, Array]:
         patterns, seed = self._test_patterns, (self.seed, TEST_VIEWS)
@@ -78,8 +82,13 @@ class GeneratedData:
                 self._generated(part.stop - part.start, (PATTERNS, index, kind), options)
                 for kind, part, options in mixture.parts(count)
             ]
-            self._kept = {key: Patterns.join(kinds)}
+            if self.count > per_device(kinds[0].cells, cpu=KEPT_ON_CPU, gpu=KEPT_ON_GPU):
+                self._kept.clear()
+            self._kept[key] = Patterns.join(kinds)
         return self._kept[key]
 
     def _generated(self, count: int, stream: tuple[int, ...], options: dict[str, Any]) -> Patterns:
-        return generate("all", count, (self.seed, *stream), device=self.device, **options)
+        seed, options = (self.seed, *stream), options.copy()
+        flaws = options.pop("flaws", False)
+        patterns = generate("all", count, seed, device=self.device, **options)
+        return flawed(patterns, seed) if flaws else patterns

@@ -37,25 +37,30 @@ PAPER_VIEWS: dict[str, Any] = {"zoom": (1, 2)}
 
 # Ours. A network heeds the grain and the spectrum, and fails on any that it has not seen. A mean
 # spectrum is smooth only where many patterns share it, so some come from small batches, or none.
+# "flaws" is no option of `generate`: it passes the patterns through `flawed`.
 GRAINS = Mixture([
-    (0.42, PAPER_PATTERNS),
-    (0.14, {"batch": 10}),
+    (0.36, PAPER_PATTERNS),
+    (0.12, {"batch": 10}),
     (0.12, {"spectrum": "own"}),
-    (0.12, {"blur": 0.7}),
-    (0.10, {"blur": 0.7, "spectrum": "own"}),
+    (0.10, {"blur": 0.7}),
+    (0.08, {"blur": 0.7, "spectrum": "own"}),
+    (0.06, {"flaws": True}),
+    (0.06, {"flaws": True, "blur": 0.7}),
     (0.10, {"blur": 1, "batch": 10}),
 ])  # fmt: skip
 # Controls are labelled p1, so that a spectrum proves no symmetry.
 GRAINS_AND_CONTROLS = Mixture([
-    (0.30, PAPER_PATTERNS),
+    (0.22, PAPER_PATTERNS),
     (0.08, {"batch": 10}),
-    (0.10, {"spectrum": "own"}),
-    (0.08, {"blur": 0.4}),
+    (0.08, {"spectrum": "own"}),
+    (0.07, {"blur": 0.4}),
     (0.04, {"blur": 0.4, "spectrum": "own"}),
-    (0.10, {"blur": 0.7, "spectrum": "own"}),
-    (0.06, {"blur": 1}),
-    (0.05, {"blur": 1.4, "spectrum": "own"}),
+    (0.06, {"blur": 0.7, "spectrum": "own"}),
+    (0.05, {"blur": 1}),
+    (0.04, {"blur": 1.4, "spectrum": "own"}),
     (0.07, {"blur": 2.1, "spectrum": "own"}),
+    (0.08, {"flaws": True}),
+    (0.09, {"flaws": True, "blur": 0.7, "spectrum": "own"}),
     (0.07, {"scramble": True, "batch": BATCH}),
     (0.03, {"scramble": True, "blur": 0.7, "spectrum": "own"}),
     (0.02, {"scramble": True, "blur": 1.5, "spectrum": "own"}),
@@ -67,9 +72,10 @@ UPRIGHT: list[tuple[float, dict[str, Any]]] = [
     (1 / 24, {"turn": 0, "cycles": 4}),
     (1 / 48, {"turn": 0, "cycles": 4, "shift": None}),
     (1 / 24, {"turn": 90, "cycles": 4}),
-    (1 / 48, {"turn": 0, "cycles": 8}),
+    (1 / 24, {"turn": 0, "cycles": 8}),
+    (1 / 48, {"turn": 90, "cycles": 8}),
     (1 / 48, {"turn": 0}),
     (1 / 48, {"turn": 90}),
 ]
-SOME_UPRIGHT = Mixture([(5 / 6, PAPER_VIEWS), *UPRIGHT])
-ALL_SCALES = Mixture([(1 / 3, PAPER_VIEWS), (1 / 2, {"cycles": (2, 8)}), *UPRIGHT])
+SOME_UPRIGHT = Mixture([(19 / 24, PAPER_VIEWS), *UPRIGHT])
+ALL_SCALES = Mixture([(7 / 24, PAPER_VIEWS), (1 / 2, {"cycles": (2, 8)}), *UPRIGHT])

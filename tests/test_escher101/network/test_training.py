@@ -5,17 +5,19 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from escher101 import EscherNet, generate
+from escher101 import EscherNet, augment, generate, group_named
 from escher101.network.initialisation import he, initialise
 from escher101.network.pictures import predict, random_view
 from escher101.network.training import data as data_module
 from escher101.network.training import mixtures
 from escher101.network.training.data import GeneratedData
+from escher101.network.training.flaws import flawed
 from escher101.network.training.folders import SIDE, Labelled
 from escher101.network.training.loop import Diverged, Record, Training
 from escher101.network.training.picture_data import PictureData
 from escher101.network.training.rates import falling_rate
 from escher101.network.training.recipes import PRESETS, Phase, Recipe
+from escher101.patterns.orbits import read_through
 from escher101.stimuli import sets
 
 SMALL = Recipe("products", 30, batch=17, rates=(0.02,), phases=(Phase(1, 44),), held_out=1)
@@ -24,7 +26,8 @@ SMALL = Recipe("products", 30, batch=17, rates=(0.02,), phases=(Phase(1, 44),), 
 @pytest.fixture
 def cells_seen(monkeypatch):
     """Batches hold the patterns' cells in place of views of them."""
-    monkeypatch.setattr(data_module, "augment", lambda patterns, *_, **__: patterns.cells)
+    for name in ("augment", "transformed_views"):
+        monkeypatch.setattr(data_module, name, lambda patterns, *_, **__: patterns.cells)
     monkeypatch.setattr(sets, "BATCH", 2)
     monkeypatch.setitem(mixtures.PAPER_PATTERNS, "batch", 2)
 
@@ -108,6 +111,28 @@ def test_varied_patterns_include_controls_labelled_p1():
     data = GeneratedData(replace(SMALL, patterns=25, batch=17 * 25))
     labels = data.batch(0, Phase(1, 8, mixtures.GRAINS_AND_CONTROLS))[1]
     assert np.bincount(labels).tolist() == [22 + 3 * 17] + [22] * 16
+
+
+def test_each_kind_of_view_is_what_augment_makes_with_its_options():
+    data, views = GeneratedData(replace(SMALL, patterns=3, batch=48)), mixtures.ALL_SCALES
+    phase = Phase(1, 16, views=views)
+    made, patterns = data.batch(0, phase)[0], data._stream(0, 48, phase.patterns)
+    for _, part, options in views.parts(48):
+        expected = augment(patterns[part], (0, data_module.VIEWS, 0), size=16, **options)
+        assert np.array_equal(made[part], expected)
+
+
+@pytest.mark.parametrize("name", ["p4g", "p3", "p3m1", "p31m", "p6", "p6m"])
+def test_flaws_leave_exact_only_the_operations_that_move_whole_pixels(name):
+    exact = generate(name, 30)
+    cells = flawed(exact, seed=0).cells
+    likeness = [
+        np.corrcoef(cells.ravel(), read_through(cells, operation).ravel())[0, 1]
+        for operation in group_named(name).operations
+    ]
+    inexact = [value for value in likeness if value < 0.999]
+    assert len(inexact) == (0 if name == "p4g" else 2 * len(likeness) // 3)
+    assert all(0.4 < value < 0.9 for value in inexact)
 
 
 @pytest.mark.parametrize("name", PRESETS)

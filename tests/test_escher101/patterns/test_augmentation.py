@@ -72,8 +72,8 @@ def test_bad_ranges_are_named(bad):
 
 def test_zoom_is_drawn_uniformly_and_100_percent_is_8_cycles(monkeypatch):
     patterns = generate("p1", 1)[[0] * 4000]
-    monkeypatch.setattr("escher101.patterns.augmentation.transformed_views", lambda _, **x: x)
-    zooms = 8 / augment(patterns, zoom=(1, 4))["cycles"]
+    monkeypatch.setattr("escher101.patterns.augmentation.transformed_views", lambda *x, size: x[3])
+    zooms = 8 / augment(patterns, zoom=(1, 4))
     np.testing.assert_allclose(np.quantile(zooms, [0, 0.5, 1]), [1, 2.5, 4], atol=0.08)
     with pytest.raises(InputError, match="cycles or by zoom, not both"):
         augment(patterns, zoom=2, cycles=(2, 8))
