@@ -58,12 +58,17 @@ def _best_node(correlation: Array, symmetry: Symmetry) -> Array:
     """The shift, in nodes, with the highest correlation of those that the symmetry allows."""
     nodes = len(correlation)
     if symmetry.kind == "turn":
-        return np.array(divmod(int(correlation.argmax()), nodes))
+        return np.array(divmod(_first_highest(correlation), nodes))
     # The allowed shifts lie on a line. On a hexagonal grid that line passes between nodes, so it
     # is walked in half steps, and the nodes on both sides are tried.
     points = nodes * symmetry.slide + np.arange(0, nodes, 0.5)[:, None] * symmetry.across
     line = np.concatenate([np.floor(points), np.ceil(points)]).astype(int) % nodes
-    return line[correlation[line[:, 0], line[:, 1]].argmax()]
+    return line[_first_highest(correlation[line[:, 0], line[:, 1]])]
+
+
+def _first_highest(values: Array) -> int:
+    """A motion and its inverse score the same, so rounding must not choose between them."""
+    return int(np.argmax(values >= values.max() - 1e-5))
 
 
 @functools.lru_cache(maxsize=512)
