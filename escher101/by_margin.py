@@ -7,7 +7,8 @@ import numpy as np
 from escher101.classification import Classification, best_first
 from escher101.lattices import area
 from escher101.placement import Placement
-from escher101.reduction import block_means, reduction
+from escher101.reduction import block_means, channels_of, reduction
+from escher101.robust.margins import inside_margins
 from escher101.stripes import ONE_WAY, is_striped
 from escher101.symmetry.umethod import Margins, u_method
 from escher_ising.backend import Array
@@ -42,7 +43,8 @@ def classify_by_margin(picture: Array) -> Classification:
     for scale in dict.fromkeys([factor, round(factor**0.5), 1]):
         top, left = start = (shape - np.minimum(shape, shape * scale // factor + 16)) // 2
         part = picture[top : shape[0] - top, left : shape[1] - left]
-        found = u_method(block_means(part, scale))
+        reduced = block_means(part, scale)
+        found = u_method(reduced, inside_margins(channels_of(reduced)))
         if found is not None and found.translation > LEAST_TRANSLATION:
             if scale > 1 and area(found.lattice) < SMALL**2:
                 continue

@@ -46,8 +46,10 @@ class Margins:
         return self.setting.group.name
 
 
-def u_method(picture: Array) -> Margins | None:
+def u_method(picture: Array, inside: Array | None = None) -> Margins | None:
     """The group of a picture (H, W) or (H, W, C), or None if it has no lattice.
+
+    `inside` (H, W) says where the pattern is, if it does not fill the picture.
 
     >>> from escher101 import augment, generate
     >>> u_method(augment(generate("p4g"))[0]).group
@@ -56,6 +58,13 @@ def u_method(picture: Array) -> Margins | None:
     is_picture = picture.ndim == 2 or (picture.ndim == 3 and picture.shape[2] <= 4)
     require(is_picture, f"a picture is (H, W) or (H, W, C), not {picture.shape}: take one, as [0]")
     channels, mask = smoothed_disc(picture)
+    if inside is not None:
+        require(
+            inside.shape == mask.shape, f"inside has the shape {inside.shape}, not {mask.shape}"
+        )
+        mask *= inside
+        if not mask.any():
+            return None
     means = (channels * mask).sum(axis=(1, 2), keepdims=True) / mask.sum()
     detail = (channels - means) * mask
     lattice = find_lattice(detail, mask)

@@ -14,7 +14,7 @@ from escher101.motions import moved_cells
 from escher101.symmetry.folding import fold
 from escher101.symmetry.scores import best_matches
 from escher101.symmetry.symmetries import Setting, Symmetry
-from escher101.symmetry.umethod import margin
+from escher101.symmetry.umethod import margin, u_method
 from tests.test_escher101.test_groups import SIGNATURES
 
 
@@ -43,6 +43,19 @@ def test_a_large_picture_of_small_cells_is_examined_close_up():
     view = augment(generate("p4g", blur=1), cycles=10, size=1400)[0]
     found = classify(view, "umethod")
     assert found.group == "p4g" and found.lengths == pytest.approx((12.8, 12.8), rel=0.01)
+
+
+@pytest.mark.parametrize("name", ["p1", "pg", "p4"])
+def test_the_blank_page_around_a_pattern_is_left_out(name):
+    page = np.pad(generate(name, blur=1.5).images(96)[0], (16, 40), constant_values=1)
+    found = classify(page, "umethod")
+    assert found.group == name and found.scores["translation"] > 0.98
+
+
+def test_rounding_does_not_move_a_score_on_a_hexagonal_lattice(rng):
+    for view in augment(generate(["p3", "p3m1", "p31m", "p6"], count=2, seed=5)):
+        again = view * (1 + 2e-7 * rng.standard_normal(view.shape))
+        assert u_method(again).scores == pytest.approx(u_method(view).scores, abs=1e-5)
 
 
 def test_stripes_and_noise_get_no_group(rng):
