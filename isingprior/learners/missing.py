@@ -17,9 +17,10 @@ from isingprior.learners.pseudolikelihood import pseudolikelihood
 from isingprior.learners.samples import Samples, samples_of
 from isingprior.model import IsingModel
 from isingprior.moments import sum_moments
-from isingprior.sampling import uniforms
-from isingprior.sampling.blocks import NEVER, run_in_blocks, thresholds_from
-from isingprior.spins import row_chunks, signs
+from isingprior.sampling import batches_of
+from isingprior.sampling.blocks import run_in_blocks
+from isingprior.sampling.thresholds import NEVER, random_thresholds
+from isingprior.spins import signs
 
 COPIES = 16  # of an incomplete sample, each completed in its own way
 MOST_CELLS = 2**21  # a large table gets fewer copies
@@ -66,13 +67,12 @@ def redraw(
     """Metropolis sweeps in which only the spins that were missing may flip."""
     xp, parts = array_module(spins), []
     w, h = model.w.astype(np.float32), model.h.astype(np.float32)
-    for rows in row_chunks(spins, cells=2048 * model.size):
+    for rows in batches_of(spins):
         free = xp.pad(missing[rows].T, ((0, 1), (0, 0)))  # and no flip of all the spins at once
-        seeds = rng.integers(2**63, size=sweeps).tolist()
-        drawn = (thresholds_from(xp.asarray(uniforms(seed, *free.shape))) for seed in seeds)
+        batch = spins[rows].T.astype(np.float32, order="C")
+        drawn = random_thresholds(batch, rng.integers(2**63, size=sweeps).tolist())
         thresholds = (xp.where(free, threshold, np.float32(NEVER)) for threshold in drawn)
-        after = run_in_blocks(w, h, spins[rows].T.astype(np.float32, order="C"), thresholds)
-        parts.append(signs(after > 0).T)
+        parts.append(run_in_blocks(w, h, batch, thresholds).astype(np.int8).T)
     return xp.ascontiguousarray(xp.concatenate(parts))
 
 

@@ -11,9 +11,9 @@ from isingprior.analysis.heat import specific_heat
 from isingprior.analysis.statistics import statistics_of
 from isingprior.model import IsingModel
 from isingprior.references.dithering import TESTS
-from isingprior.sampling import uniforms
-from isingprior.sampling.blocks import PROPOSED, global_flip, run_in_blocks, thresholds_from
+from isingprior.sampling.blocks import global_flip, run_in_blocks
 from isingprior.sampling.metropolis import sweep
+from isingprior.sampling.thresholds import PROPOSED, looked_up, thresholds_from
 
 
 def parameters(rng: np.random.Generator, size: int = 7) -> dict[str, Array]:
@@ -92,14 +92,14 @@ CASES = [
         compute=swept,
     ),
     Case(
-        name="isingprior.uniforms",
-        about="The sampler's uniform numbers, from the raw bits of SFC64",
+        name="isingprior.thresholds",
+        about="The sampler's thresholds t, as exp(−t), from the raw bits of SFC64",
         source="not in the paper",
-        vouched_by=f"{TESTS}/test_sampling.py::test_uniforms_are_uniform_down_to_the_rarest_flips",
+        vouched_by=f"{TESTS}/test_sampling.py::test_even_the_rarest_flips_have_their_probability",
         tolerance=2e-5,
         reason="NumPy promises the raw bits, but not the digits below the first 16",
         inputs=lambda rng: {"seed": rng.integers(1000)},
-        compute=lambda seed: {"uniform": uniforms(int(seed), 5, 10)},
+        compute=lambda seed: {"uniform": np.exp(-looked_up(int(seed), 5, 10).clip(0))},
     ),
     Case(
         name="isingprior.statistics",

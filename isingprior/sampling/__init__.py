@@ -11,36 +11,32 @@ from escher_ising.seeds import random_stream
 from escher_ising.threads import chunks, threaded_map
 from isingprior.learned import DataWarning, LearnedModel
 from isingprior.model import IsingModel
-from isingprior.sampling.blocks import run_in_blocks, thresholds_from
+from isingprior.sampling.blocks import run_in_blocks
 from isingprior.sampling.likeness import unlike_the_data
 from isingprior.sampling.metropolis import random_spins, whole
-from isingprior.spins import signs
+from isingprior.sampling.thresholds import random_thresholds
 
 DEFAULT_SWEEPS = 1000
 BATCH = 4096  # chains; half as many of a large model, to stay in the cache
+GPU_CELLS = 2**27  # in a batch, which then takes 4 GB
 THREADED_CELLS = 2**16  # a smaller sweep is over before another thread has woken
 SWEEPS_AT_ONCE = 100  # between two reports of progress
 QUICK_CHAINS, QUICK_SWEEPS = 256, 100
 MOST_CELLS = 2**32
 
 
-def uniforms(seed: int, rows: int, columns: int) -> Array:
-    """float32 in (0, 1]. Random bits are a quarter of a sweep's cost, so each number has only 16 of
-    its own. The digits below them, which let the rarest flips happen, are shared along a row."""
-    stream = np.random.Generator(np.random.SFC64(seed))
-    words = stream.bit_generator.random_raw(rows * columns // 4 + 1)
-    uniform = words.view(np.uint16)[: rows * columns].reshape(rows, columns).astype(np.float32)
-    uniform += 1 - stream.random((rows, 1), np.float32)
-    uniform *= 2.0**-16
-    return uniform
+def batches_of(chains: Array) -> list[slice]:
+    """As many of the (count, N) chains at a time as suit the device."""
+    count, size = chains.shape
+    in_cache = BATCH if size < 128 else BATCH // 2
+    return chunks(count, per_device(chains, cpu=in_cache, gpu=GPU_CELLS // size))
 
 
 def advance(model: IsingModel, chains: Array, sweeps: int, rng: np.random.Generator) -> Array:
     """The (count, N) chains after more sweeps, as from `run_chains`, by the fast sweep.
 
-    The random numbers are drawn on the host, from one stream for each batch of chains and each
-    sweep, so they depend neither on the device nor on the number of threads. Threads share out
-    the batches or, where there is only one, draw for the next sweeps while it runs.
+    Each batch of chains has seeds of its own, so the result does not depend on the number of
+    threads. These share out the batches or, where there is only one, draw its random numbers.
     """
     xp = array_module(chains)
     threads = per_device(chains, cpu=None if chains.size >= THREADED_CELLS else 1, gpu=1)
@@ -51,14 +47,10 @@ def advance(model: IsingModel, chains: Array, sweeps: int, rng: np.random.Genera
         # Rows whose length is a power of two would evict one another from the cache: pad them.
         spins = xp.ones((model.size, len(batch) + (16 - len(batch)) % 32), np.float32)
         spins[:, : len(batch)] = xp.ascontiguousarray(batch.T)
+        after = run_in_blocks(w, h, spins, random_thresholds(spins, seeds, threads))
+        return after[:, : len(batch)].astype(np.int8).T
 
-        def draw(seed: int) -> Array:
-            return thresholds_from(xp.asarray(uniforms(seed, len(spins) + 1, spins.shape[1])))
-
-        after = run_in_blocks(w, h, spins, threaded_map(draw, seeds, threads))
-        return signs(after > 0)[:, : len(batch)].T
-
-    batches = chunks(len(chains), BATCH if model.size < 128 else BATCH // 2)
+    batches = batches_of(chains)
     jobs = zip(batches, rng.integers(2**63, size=(len(batches), sweeps)).tolist(), strict=True)
     return xp.ascontiguousarray(xp.concatenate(list(threaded_map(run, jobs, threads))))
 

@@ -1,34 +1,17 @@
 """The fast twin of metropolis.py, with most of its work in matrix products. Read that first.
 
-u < exp(−ΔE) says the same as ΔE < t, with the acceptance threshold t = −log u. Here the spins are
-visited in order, and ΔE = s f, where f is twice the spin's field. So a spin's new value is the
-sign of f − s t. For a block of spins, all of that is known beforehand, except for the part of f
-that comes from the spins earlier in the same block.
+A flip is accepted if ΔE = 2 s f is below a random threshold t, where f is the spin's field. So the
+spin is up afterwards if f − s t / 2 > 0. Here the spins are visited in order, a block at a time.
+For a block, all of that is known beforehand, except for the part of f that comes from the spins
+earlier in the same block. That leaves two operations for each spin: a product and a step function.
 """
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from escher_ising.backend import Array, array_module
 from escher_ising.threads import chunks
 
-PROPOSED = 0.95  # the share of the flips that are proposed at all
-STEEP = 1e12  # STEEP · x, clipped to ±1, is the sign of x; NumPy clips faster than it takes signs
-NEVER = -1e20  # a threshold that no change of energy is below
-
-
-def thresholds_from(uniform: Array) -> Array:
-    """t = −log(u / PROPOSED) for u in (0, 1]. Where u is above PROPOSED, the flip is skipped.
-
-    A sweep in fixed order that accepts every flip with ΔE = 0 can go round in circles: on a ring
-    of equal couplings it never leaves some states. Skipping a few flips at random cures that, and
-    keeps detailed balance.
-    """
-    xp = array_module(uniform)
-    threshold = xp.log(uniform)
-    xp.subtract(float(np.log(PROPOSED)), threshold, out=threshold)
-    return xp.minimum(threshold, -NEVER * threshold, out=threshold)  # changes only those below 0
+TINY = 1e-24  # ceil(TINY · x) is 1 where x > 0, and else 0: NumPy's quickest step function
 
 
 def global_flip(h: Array, spins: Array, threshold: Array) -> Array:
@@ -41,13 +24,17 @@ def global_flip(h: Array, spins: Array, threshold: Array) -> Array:
 
 
 def split_couplings(w: Array, h: Array, block: slice) -> tuple[Array, Array]:
-    """Two matrices: for the known part of f, from (s, 1), and for the rest, from the block."""
+    """Two matrices: for the known part of f, from (s / 2, 1), and for the rest, from the block.
+
+    An earlier spin of the block is held as u = 0 or 1, and adds w s = 2 w u − w to the field.
+    """
     xp = array_module(w)
-    known = 2 * xp.concatenate([w[block], h[block, None]], axis=1)  # (block, N + 1)
-    earlier = xp.tril(known[:, block])  # (block, block)
+    earlier = 2 * xp.tril(w[block, block])  # (block, block)
+    constant = h[block] - earlier.sum(axis=1) / 2
+    known = xp.concatenate([2 * w[block], constant[:, None]], axis=1)  # (block, N + 1)
     known[:, block] -= earlier
     xp.fill_diagonal(earlier, 1)
-    return known, STEEP * earlier
+    return known, TINY * earlier
 
 
 def run_in_blocks(w: Array, h: Array, spins: Array, thresholds: Iterable[Array]) -> Array:
@@ -55,17 +42,20 @@ def run_in_blocks(w: Array, h: Array, spins: Array, thresholds: Iterable[Array])
 
     Each sweep ends with a proposal to flip every spin, which takes the last row.
     """
-    xp, size, one = array_module(spins), len(spins), np.float32(1)
-    state = xp.concatenate([spins, xp.ones_like(spins[:1])])  # a field is a coupling to the 1
-    spins = state[:-1]
-    blocks = [(b, *split_couplings(w, h, b)) for b in chunks(size, 16 if size < 128 else 32)]
+    xp, size = array_module(spins), len(spins)
+    state = xp.concatenate([spins / 2, xp.ones_like(spins[:1])])  # a field is a coupling to the 1
+    halves, blocks = state[:-1], []
+    for block in chunks(size, 16 if size < 128 else 32):
+        (known, earlier), rows = split_couplings(w, h, block), state[block]
+        steps = [(earlier[i, : i + 1], rows[: i + 1], rows[i]) for i in range(len(rows))]
+        blocks.append((block, known, rows, steps))
     for threshold in thresholds:
-        for block, known, earlier in blocks:
+        for block, known, rows, steps in blocks:
             fields = known @ state  # (block, chains)
-            rows = state[block]  # each holds the known part of f − s t until its spin is decided
             rows *= threshold[block]
-            xp.subtract(fields, rows, out=rows)
-            for i, row in enumerate(rows):
-                earlier[i, : i + 1].dot(rows[: i + 1]).clip(-one, one, out=row)
-        spins *= global_flip(h, spins, threshold[-1])
-    return spins
+            xp.subtract(fields, rows, out=rows)  # the known part of f − s t / 2
+            for couplings, so_far, row in steps:
+                xp.ceil(couplings.dot(so_far), out=row)  # u
+            rows -= 0.5  # s / 2
+        halves *= global_flip(2 * h, halves, threshold[-1])
+    return 2 * halves

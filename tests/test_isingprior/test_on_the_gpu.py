@@ -8,6 +8,7 @@ import isingprior
 from isingprior.analysis.heat import specific_heat
 from isingprior.experiments.survey import survey
 from isingprior.learners.methods import METHODS
+from tests.test_isingprior.test_sampling import chi_squared
 
 pytestmark = pytest.mark.filterwarnings("ignore::isingprior.DataWarning")
 
@@ -20,7 +21,7 @@ def moved(model, cupy):
 def test_learners(cupy, planted, draw, method):
     up = draw(planted(4), 1000) > 0
     spins = np.column_stack([up, np.roll(up[:, 1], 1) & ~up[:, 0], np.ones(1000, bool)])
-    settings = isingprior.MonteCarloSettings(chains=4000, steps=30, sweeps=3, gradient=1e-6)
+    settings = isingprior.MonteCarloSettings(chains=16_000, steps=30, sweeps=3, gradient=1e-6)
     options = {"settings": settings, "resamples": 0 if method == "mc" else 2, "ridge": 0.01}
     on_cpu, on_gpu = (isingprior.learn(x, method, **options) for x in (spins, cupy.asarray(spins)))
     assert_allclose(on_gpu.w.get(), on_cpu.w, atol=0.05 if method == "mc" else 1e-3)
@@ -30,15 +31,32 @@ def test_learners(cupy, planted, draw, method):
 def test_the_sampler_never_waits_within_a_run(cupy, planted, waits):
     model = moved(planted(40), cupy)
     waits.clear()
-    spins = isingprior.sample(model, 100, sweeps=5)
+    isingprior.sample(model, 100, sweeps=5)
     assert not waits
-    on_cpu = isingprior.IsingModel(model.w.get(), model.h.get())
-    assert_array_equal(spins.get(), isingprior.sample(on_cpu, 100, sweeps=5))
+
+
+def test_samples_follow_the_boltzmann_distribution(cupy, planted):
+    model = planted(6)
+    spins, again = (isingprior.sample(moved(model, cupy), 20_000, 20).get() for _ in range(2))
+    assert chi_squared(model, spins) < 1.6
+    assert_array_equal(spins, again)
+
+
+@pytest.mark.parametrize("chains", [100, 20_000])
+def test_a_sweep_takes_few_launches_and_nothing_from_the_host(cupy, planted, counts, chains):
+    model, totals = moved(planted(64), cupy), []
+    for sweeps in (1, 2):
+        counts.clear()
+        isingprior.sample(model, chains, sweeps)
+        totals.append(np.array([counts.launches, counts.transferred]))
+    launches, transferred = totals[1] - totals[0]
+    assert 0 < launches <= 200
+    assert transferred == 0
 
 
 def test_the_specific_heat(cupy, planted):
     model = planted(25)
-    on_cpu, on_gpu = (specific_heat(m, [2, 3], sweeps=3) for m in (model, moved(model, cupy)))
+    on_cpu, on_gpu = (specific_heat(m, [2, 3], 60_000, 2) for m in (model, moved(model, cupy)))
     assert_allclose(on_gpu, on_cpu, rtol=0.02)
 
 

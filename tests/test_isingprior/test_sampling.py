@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from isingprior import InputError, IsingModel, metropolis, sample
 from isingprior.enumeration import probabilities
 from isingprior.references.models import swept
-from isingprior.sampling import uniforms
+from isingprior.sampling.thresholds import PROPOSED, looked_up
 
 
 def chi_squared(model, spins):
@@ -43,15 +43,16 @@ def test_blocks_equal_the_plain_sweep(planted, rng, size):
     model = planted(size)
     w, h = model.w.astype(np.float32), model.h.astype(np.float32)
     spins = rng.choice(np.float32([-1, 1]), (size, 50))
-    after = swept(w, h, spins, np.stack([uniforms(seed, size + 1, 50) for seed in range(2)]))
+    after = swept(w, h, spins, 1 - rng.random((2, size + 1, 50), np.float32))
     assert_array_equal(after["blocks"], after["plain"])
 
 
-def test_uniforms_are_uniform_down_to_the_rarest_flips():
-    uniform = uniforms(0, 10_000, 1000)
-    assert 0 < uniform.min() < 2**-18
-    assert uniform.max() <= 1
-    assert_allclose([(uniform < p).mean() for p in (1e-4, 0.5)], [1e-4, 0.5], rtol=0.1)
+def test_even_the_rarest_flips_have_their_probability():
+    thresholds = looked_up(0, 10_000, 1000)
+    assert 18 * np.log(2) < thresholds.max() < np.inf
+    for p, tolerance in [(1e-5, 0.3), (1e-4, 0.1), (0.01, 0.01), (0.5, 1e-3), (1e9, 1e-3)]:
+        accepted = np.count_nonzero(-np.log(p) < thresholds) / thresholds.size
+        assert_allclose(accepted, PROPOSED * min(p, 1), rtol=tolerance)
 
 
 def test_a_count_may_be_written_as_a_float(planted):
