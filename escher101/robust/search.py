@@ -113,7 +113,7 @@ def enlarged(pyramid: Pyramid, cell: MeanCell, tiles: Tiles) -> tuple[MeanCell, 
         if is_same and whole.error < cell.error and whole.agreement > 0.8 * cell.agreement:
             cell, tiles, extent = whole, all_tiles, ALL
     for _ in range(2):
-        if (basis := larger_cell(tiles)) is None:
+        if (basis := larger_cell(cell, tiles)) is None:
             break
         larger, tiles = fold_along(pyramid, cell.camera, cell.rebased(basis), extent)
         if not can_be_pattern(larger, tiles, pyramid):

@@ -11,6 +11,7 @@ import numpy as np
 from escher101.groups import IDENTITY, Operation
 from escher101.robust.mean_cell import MeanCell
 from escher101.robust.model import logarithm
+from escher101.robust.perspective import local_lattice
 from escher101.robust.residuals import residuals
 from escher101.robust.tiles import Tiles
 from escher101.symmetry.autocorrelation import summits
@@ -30,19 +31,25 @@ HIGH, NEAR_BEST = 0.45, 0.15  # correlations: a peak is tried if it is both
 MOST_PARTS = 200  # the most cells that one too coarse a cell is split into at once
 
 
-def larger_cell(tiles: Tiles) -> Array | None:
-    """The basis of the cell on which the tiles alternate, if one alternation stands out."""
+def larger_cell(cell: MeanCell, tiles: Tiles) -> Array | None:
+    """The basis of the cell on which the tiles alternate, if one alternation stands out.
+
+    Tiles also differ by how they fall on the pixels. That aliasing is a wave over them, of as many
+    cycles a tile as the tile has pixels, and an alternation that is weaker is only its leakage.
+    """
     channels, rows, n, columns, _ = tiles.values.shape
     blocks = (tiles.residuals * tiles.weights).reshape(channels, rows, 8, n // 8, -1).sum(axis=3)
     blocks = blocks.reshape(-1, n // 8) @ np.ones(n // 8, np.float32)
     blocks = blocks.reshape(channels, rows, 8, columns, 8).transpose(1, 3, 0, 2, 4)
     periods, cycles = ALTERNATIONS[:, :1], ALTERNATIONS[:, 1:]
-    waves = np.exp(2j * np.pi * (cycles / periods) @ np.indices((rows, columns)).reshape(2, -1))
+    frequencies = np.vstack([local_lattice(cell.grid.homography).T / cell.scale, cycles / periods])
+    waves = np.exp(2j * np.pi * frequencies @ np.indices((rows, columns)).reshape(2, -1))
     amplitudes = waves @ blocks.reshape(rows * columns, -1) * 64 / float(tiles.weights.sum() + 1)
-    power = (abs(amplitudes) ** 2).sum(axis=1) / 64
+    aliasing, power = np.split((abs(amplitudes) ** 2).sum(axis=1) / 64, [2])
     is_seen = ((cycles == 0) | (1.5 * periods // np.gcd(periods, cycles) <= (rows, columns))).all(1)
     best = np.argmax(power * is_seen)
-    if power[best] * is_seen[best] <= STANDS_OUT * np.median(power) + NOTICEABLE * tiles.variance:
+    least = max(STANDS_OUT * np.median(power) + NOTICEABLE * tiles.variance, 0.9 * aliasing.max())
+    if power[best] * is_seen[best] <= least:
         return None
     period, p, q = ALTERNATIONS[best]  # the sides (i, j) with p i + q j a multiple of the period
     return np.array([(period, 0), (-q, 1)] if p == 1 else [(1, -p), (0, period)])
