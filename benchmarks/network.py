@@ -1,8 +1,9 @@
-"""EscherNet 101 beside PyTorch: training, inference, memory, and the cost of data.
+"""EscherNet 101 and 102 beside PyTorch: training, inference, memory, and the cost of data.
 
 Both sides compute in float32, and PyTorch runs at its best: pooling before ReLU, ReLU in place,
 and fused SGD. On a CPU it has its channels last, and for inference the quicker of eager and frozen
 TorchScript. On a GPU it is eager, with the quicker layout, cuDNN's own tuning, and no TF32.
+Both sides step by SGD, whatever the network.
 """
 
 import argparse
@@ -32,20 +33,45 @@ print(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1])
 """
 
 
-def peer_and_input(views, device, layout):
-    peer = nn.Sequential(
+class Products(nn.Module):
+    def forward(self, x):
+        left, right = x.chunk(2, dim=1)
+        return left * right
+
+
+def peer_101():
+    return nn.Sequential(
         *(nn.Conv2d(1, 32, 7), nn.ReLU(True), nn.Conv2d(32, 32, 7)),
         *(nn.MaxPool2d(2), nn.ReLU(True)),
         *(nn.Conv2d(32, 64, 3), nn.ReLU(True), nn.Conv2d(64, 64, 3)),
         *(nn.MaxPool2d(2), nn.ReLU(True)),
         *(nn.Flatten(), nn.Linear(27 * 27 * 64, 512), nn.ReLU(True), nn.Linear(512, 17)),
     )
+
+
+def peer_102():
+    return nn.Sequential(
+        *(nn.Conv2d(1, 80, 7, stride=2), Products(), nn.Conv2d(40, 64, 3)),
+        *(nn.MaxPool2d(2), nn.ReLU(True)),
+        *(nn.Conv2d(64, 96, 3), nn.ReLU(True), nn.Conv2d(96, 96, 3), nn.ReLU(True)),
+        *(nn.Conv2d(96, 96, 3), nn.ReLU(True), nn.Conv2d(96, 192, 1), nn.ReLU(True)),
+        *(nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.BatchNorm1d(192)),
+        *(nn.Linear(192, 256), nn.ReLU(True), nn.Linear(256, 17)),
+    )
+
+
+NETWORKS = {"101": ("paper", peer_101), "102": ("products", peer_102)}
+
+
+def peer_and_input(views, device, layout, network):
+    peer = NETWORKS[network][1]()
     x = torch.from_numpy((views - views.mean()) / views.std())[:, None]
     return peer.to(device, memory_format=layout), x.to(device, memory_format=layout)
 
 
-def peer_training(views, labels, device, layout):
-    peer, x = peer_and_input(views, device, layout)
+def peer_training(views, labels, device, layout, network):
+    peer, x = peer_and_input(views, device, layout, network)
+    peer.train(len(views) > 1)  # batch norm needs two
     sgd = torch.optim.SGD(peer.parameters(), RATE, momentum=0.9, nesterov=True, fused=True)
     y = torch.from_numpy(labels).to(device)
 
@@ -57,8 +83,8 @@ def peer_training(views, labels, device, layout):
     return step
 
 
-def peer_inference(views, device, layout, frozen=False):
-    peer, x = peer_and_input(views, device, layout)
+def peer_inference(views, device, layout, frozen=False, network="101"):
+    peer, x = peer_and_input(views, device, layout, network)
     peer.eval()
     if frozen:
         with warnings.catch_warnings(action="ignore"):  # TorchScript is deprecated
@@ -73,21 +99,23 @@ def race(label, ours, peers, args, rounds):
     compare(label, finished(ours, args.device), peers[np.argmin(times)], rounds)
 
 
-def time_batch(batch, args):
+def time_batch(network, batch, args):
     rng, xp, where = np.random.default_rng(0), device_module(args.device), args.peer_device
     views, labels = rng.random((batch, 128, 128), np.float32), rng.integers(17, size=batch)
-    net, x, y = EscherNet(device=args.device), xp.asarray(views), xp.asarray(labels)
-    training = Training(net, PRESETS["paper"], data=None)
-    rounds = max(3, 200 // max(batch, 10))
+    net = EscherNet(architecture=NETWORKS[network][0], device=args.device)
+    training, x = Training(net, PRESETS["paper"], data=None), xp.asarray(views)
+    rounds = 20 if args.device == "cuda" else max(3, 200 // max(batch, 10))
 
-    peers = [peer_training(views, labels, where, layout) for layout in LAYOUTS[where]]
-    label = f"training step, batch of {batch}"
-    race(label, lambda: training.update(net.loss_and_gradients(x, y)[1], RATE), peers, args, rounds)
+    def step():
+        training.update(net.loss_and_gradients(x, labels, training=batch > 1)[1], RATE)
+
+    peers = [peer_training(views, labels, where, layout, network) for layout in LAYOUTS[where]]
+    race(f"{network}: training step, batch of {batch}", step, peers, args, rounds)
     with torch.no_grad():
-        peers = [peer_inference(views, where, layout) for layout in LAYOUTS[where]]
+        peers = [peer_inference(views, where, layout, False, network) for layout in LAYOUTS[where]]
         if where == "cpu":
-            peers.append(peer_inference(views, where, torch.channels_last, frozen=True))
-        race(f"inference, batch of {batch}", lambda: net.logits(x), peers, args, rounds)
+            peers.append(peer_inference(views, where, torch.channels_last, True, network))
+        race(f"{network}: inference, batch of {batch}", lambda: net.logits(x), peers, args, rounds)
 
 
 def time_data(device):
@@ -114,6 +142,7 @@ def measure_memory():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("batches", nargs="*", type=int, default=[1, 50, 250])
+    parser.add_argument("--networks", nargs="+", choices=NETWORKS, default=list(NETWORKS))
     parser.add_argument("--speed-only", action="store_true", help="leave out data and memory")
     parser.add_argument("--device", choices=DEVICES, default="cpu")
     parser.add_argument("--peer-device", choices=DEVICES, help="default: the same")
@@ -125,8 +154,9 @@ def main():
     print(f"PyTorch {torch.__version__} on {args.peer_device}, {torch.get_num_threads()} threads")
     torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
-    for batch in args.batches:
-        time_batch(batch, args)
+    for network in args.networks:
+        for batch in args.batches:
+            time_batch(network, batch, args)
     if not args.speed_only:
         time_data(args.device)
         if sys.platform == "linux" and args.device == "cpu":

@@ -59,5 +59,5 @@ def test_no_launch_is_spent_on_a_solvers_step_or_a_small_picture(
 def test_the_gpu_beside_pytorch(rows_of):
     pytest.importorskip("torch")
     assert (
-        len(rows_of("network.py", "1", "--device=cuda", "--peer-device=cpu", "--speed-only")) == 2
+        len(rows_of("network.py", "1", "--device=cuda", "--peer-device=cpu", "--speed-only")) == 4
     )

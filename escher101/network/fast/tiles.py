@@ -1,6 +1,32 @@
-"""Cutting an axis into overlapping tiles while transforming each, and the transpose of that."""
+"""Cutting maps into overlapping tiles while transforming each, and the transpose of that."""
+
+import math
+from collections.abc import Iterable, Iterator
 
 from escher_ising.backend import Array, array_module
+
+
+def to_tiles(matrix: Array, x: Array, step: int, grid: tuple[int, ...]) -> Iterator[Array]:
+    """Maps (H, W, B, C) to transformed tiles: (P, tiles·B, C) for each vertical point."""
+    points, size = matrix.shape
+    x = padded(x, *((count - 1) * step + size for count in grid))
+    bands = cut(matrix, windows(x.reshape(1, len(x), -1), size, step))  # (P, 1, rows, W·B·C)
+    for band in windows(bands.reshape(points, grid[0], x.shape[1], -1), size, step):
+        yield cut(matrix, band).reshape(points, -1, x.shape[3])
+
+
+def to_maps(
+    matrix: Array, tiles: Iterable[Array], step: int, grid: tuple[int, ...], *inner: int
+) -> Array:
+    """The transpose of `to_tiles`, with its padding. `inner` is B and C."""
+    xp, (points, size) = array_module(matrix), matrix.shape
+    rows, columns = (count + (size > step) for count in grid)
+    bands = xp.empty((points, grid[0], columns, step, math.prod(inner)), matrix.dtype)
+    for p, tile in enumerate(tiles):
+        paste(matrix, tile.reshape(points, *grid, -1), out=bands[p])
+    x = xp.empty((rows * step, columns * step, *inner), matrix.dtype)
+    paste(matrix, bands.reshape(points, 1, grid[0], -1), out=x.reshape(1, rows, step, -1))
+    return x
 
 
 def windows(x: Array, size: int, step: int) -> Array:

@@ -14,6 +14,7 @@ counts as two points, and costs three real multiplications.
 """
 
 import functools
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -32,29 +33,29 @@ class Transforms(NamedTuple):
 
 @functools.cache
 def transforms(outputs: int, taps: int) -> Transforms:
-    """A, G and B, for an even number n = outputs + taps − 1 of 8 or more.
+    """A, G and B, for tiles of n = outputs + taps − 1 inputs.
 
     >>> A, G, B = transforms(outputs=6, taps=3)
     >>> (A.T @ ((G @ [1, 10, 100]) * (B @ np.arange(8)))).round(6).tolist()
     [210.0, 321.0, 432.0, 543.0, 654.0, 765.0]
     """
     inputs = outputs + taps - 1
-    pairs = (inputs - len(REAL_POINTS)) // 2
-    A, G = evaluation(outputs, pairs), evaluation(taps, pairs)
+    pairs = max(math.ceil((inputs - len(REAL_POINTS)) / 2), 0)
+    A, G = (evaluation(terms, inputs - 2 * pairs, pairs) for terms in (outputs, taps))
     # B is what makes the formula true: Σ_p A[p, i] G[p, u] B[p, j] = 1 if j = i + u, else 0.
     products = np.einsum("pi,pu->iup", A, G).reshape(outputs * taps, -1)
     wanted = np.eye(inputs)[np.add.outer(np.arange(outputs), np.arange(taps)).ravel()]
     return Transforms(A, G, np.linalg.lstsq(products, wanted)[0])
 
 
-def evaluation(terms: int, pairs: int) -> Array:
-    """The matrix from a polynomial's coefficients to its values, (8 + 3·pairs, terms).
+def evaluation(terms: int, reals: int, pairs: int) -> Array:
+    """The matrix from a polynomial's coefficients to its values, (reals + 3·pairs, terms).
 
     A complex value is given by its projections on three directions, 60° apart. From the
     products of like projections, the product of two complex values follows.
     """
     powers = np.arange(terms)
-    real = np.array([top**powers * bottom ** powers[::-1] for top, bottom in REAL_POINTS])
+    real = np.array([top**powers * bottom ** powers[::-1] for top, bottom in REAL_POINTS[:reals]])
     angles = np.pi * np.arange(1, pairs + 1) / (pairs + 1)
     circle = [np.cos(angle * powers + turn * np.pi / 3) for angle in angles for turn in range(3)]
     return np.vstack([real / np.abs(real).max(axis=1, keepdims=True), *circle])
