@@ -26,28 +26,30 @@ def hough(picture: Array) -> Array:
     """A picture (H, W) to the votes (180, distances).
 
     The sum of the gradients across a line is the derivative, by ρ, of the sum of the pixels.
+    One angle is too little work for a GPU, so the host counts the votes.
     """
     xp, ndimage = array_module(picture), scipy_module(picture, "ndimage")
-    positions, values = _round_window(picture)
+    positions, values = _round_window(to_host(picture))
     reach = BINS_PER_PIXEL * min(picture.shape) // 2 + 1
     sums = []
     for angle in range(ANGLES):
-        rho = positions @ xp.asarray(direction(angle))
-        bins = xp.rint(BINS_PER_PIXEL * rho).astype(int) + reach
-        sums.append(xp.bincount(bins, values, 2 * reach + 1))
-    return ndimage.gaussian_filter1d(xp.stack(sums), BLUR * BINS_PER_PIXEL, axis=1, order=1)
+        rho = positions @ direction(angle)
+        bins = np.rint(BINS_PER_PIXEL * rho).astype(int) + reach
+        sums.append(np.bincount(bins, values, 2 * reach + 1))
+    totals = xp.asarray(np.stack(sums))
+    return ndimage.gaussian_filter1d(totals, BLUR * BINS_PER_PIXEL, axis=1, order=1)
 
 
 def _round_window(picture: Array) -> tuple[Array, Array]:
     """The pixels of the largest disc, faded towards its rim, so that the frame is no edge."""
-    xp, shape = array_module(picture), np.array(picture.shape)
+    shape = np.array(picture.shape)
     positions = np.indices(picture.shape).reshape(2, -1).T - (shape - 1) / 2
     radii = np.linalg.norm(positions, axis=1) / (shape.min() / 2)
     inside = np.flatnonzero(radii < 1)
-    fade = xp.asarray(np.cos(radii[inside] * np.pi / 2))
-    values = picture.ravel()[xp.asarray(inside)].astype(np.float64)
+    fade = np.cos(radii[inside] * np.pi / 2)
+    values = picture.ravel()[inside].astype(np.float64)
     values -= values[:1].copy()  # a blank picture is now exactly zero
-    return xp.asarray(positions[inside]), fade * (values - fade @ values / fade.sum())
+    return positions[inside], fade * (values - fade @ values / fade.sum())
 
 
 def orientation_strengths(picture: Array) -> Array:
