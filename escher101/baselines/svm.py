@@ -6,6 +6,8 @@ second-order working set selection of Fan, Chen and Lin (2005). Even so, a step 
 for a GPU: that makes the kernel, and the host takes the steps.
 """
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from escher101.baselines.smo import MAX_STEPS, check_problem
@@ -31,55 +33,72 @@ def solve_duals(
     penalty    C
     tolerance  of the Karush-Kuhn-Tucker conditions, in units of the margin
     """
-    xp, kernel, signs = array_module(kernel), to_host(kernel), to_host(signs)
-    check_problem(signs, penalty)
+    xp = array_module(kernel)
+    ((weights, biases),) = solution_path(to_host(kernel), to_host(signs), [penalty], tolerance)
+    return xp.asarray(weights), xp.asarray(biases)
+
+
+def solution_path(
+    kernel: Array, signs: Array, penalties: Sequence[float], tolerance: float = 1e-3
+) -> Iterator[tuple[Array, Array]]:
+    """`solve_duals` on the host, for each of some rising penalties.
+
+    Each starts from the solution before it, which lies within the new bounds. If none of its
+    weights was at the old penalty, it is optimal as it stands.
+    """
     most = int((signs != 0).sum(axis=1).max())
     members = np.argsort(signs == 0, axis=1, kind="stable")[:, :most]  # (M, n), padded with others
     machine = np.arange(len(signs))[:, None]
     y = signs[machine, members].astype(np.float64)
-    own_weights, biases = _ascend(kernel, members, y, penalty, tolerance)
-    weights = np.zeros(signs.shape)
-    weights[machine, members] = own_weights
-    return xp.asarray(weights), xp.asarray(biases)
-
-
-def _ascend(
-    kernel: Array, members: Array, y: Array, penalty: float, tolerance: float
-) -> tuple[Array, Array]:
-    """Step from w = 0 until every machine is optimal. Those that are drop out."""
     w, g = np.zeros_like(y), y.copy()
-    low, high = penalty * np.minimum(y, 0), penalty * np.maximum(y, 0)
-    biases, busy = np.zeros(len(y)), np.arange(len(y))
+    for penalty in penalties:
+        check_problem(signs, penalty)
+        low, high = penalty * np.minimum(y, 0), penalty * np.maximum(y, 0)
+        biases = _ascend(kernel, (w, g, low, high, members), tolerance)
+        weights = np.zeros(signs.shape)
+        weights[machine, members] = w
+        yield weights, biases
+
+
+def _ascend(kernel: Array, state: Sequence[Array], tolerance: float) -> Array:
+    """Step until every machine is optimal, and give the biases. Those that are drop out."""
+    (w, g, *_), machines = state, len(state[0])
+    biases, busy = np.zeros(machines), np.arange(machines)
     for _ in range(MAX_STEPS // STEPS_BETWEEN_CHECKS):
-        state = [array[busy] for array in (w, g, low, high, members)]
-        for _ in range(STEPS_BETWEEN_CHECKS):
-            _step(kernel, *state)
-        w[busy], g[busy] = state[:2]
-        top, bottom = _extreme_gradients(*state[:4])
+        top, bottom = _extreme_gradients(*(array[busy] for array in state[:4]))
         biases[busy] = (top + bottom) / 2
         busy = busy[top - bottom > tolerance]
         if len(busy) == 0:
-            return w, biases
+            return biases
+        w[busy], g[busy] = _steps(kernel, *(array[busy] for array in state))
     raise InputError(f"the SVM is not optimal after {MAX_STEPS:,} steps: lower the penalty")
 
 
-def _step(kernel: Array, w: Array, g: Array, low: Array, high: Array, members: Array) -> None:
-    """In each machine, move weight from a point j to a point i. Changes w and g, each (M, n).
+def _steps(
+    kernel: Array, w: Array, g: Array, low: Array, high: Array, members: Array
+) -> tuple[Array, Array]:
+    """In each machine, move weight from a point j to a point i, several times. Gives w and g.
 
     Moving t gains t (g_i − g_j) − t² (1 − K_ij), which is greatest at t = slope / curvature.
+    The choice of j needs no more than the kernel's precision.
     """
-    each = np.arange(len(w))
-    i = each, np.where(w < high, g, -np.inf).argmax(axis=1)
-    k_i = kernel.take(members[i][:, None] * len(kernel) + members)
-    slope = g[i][:, None] - g
-    best_move = slope / (2 * np.abs(1 - k_i) + 1e-12)  # two equal points have no curvature
-    j = each, (best_move * np.abs(slope) * (w > low)).argmax(axis=1)
-    k_j = kernel.take(members[j][:, None] * len(kernel) + members)
+    each, precision = np.arange(len(w)), np.result_type(kernel, np.float32)
+    barrier, may_fall = np.where(w < high, 0, -np.inf), (w > low).astype(precision)  # (M, n)
+    for _ in range(STEPS_BETWEEN_CHECKS):
+        i = each, (g + barrier).argmax(axis=1)
+        k_i = kernel.take(members[i][:, None] * len(kernel) + members)
+        slope = (g[i][:, None] - g).astype(precision, copy=False)
+        best_move = slope / (2 * np.abs(1 - k_i) + 1e-12)  # two equal points have no curvature
+        j = each, (best_move * np.abs(slope) * may_fall).argmax(axis=1)
+        k_j = kernel.take(members[j][:, None] * len(kernel) + members)
 
-    move = np.minimum(np.maximum(best_move[j], 0), np.minimum(high[i] - w[i], w[j] - low[j]))
-    w[i] = np.minimum(w[i] + move, high[i])
-    w[j] = np.maximum(w[j] - move, low[j])
-    g -= move[:, None] * (k_i - k_j)
+        move = np.minimum(np.maximum(best_move[j], 0), np.minimum(high[i] - w[i], w[j] - low[j]))
+        w[i] = np.minimum(w[i] + move, high[i])
+        w[j] = np.maximum(w[j] - move, low[j])
+        g -= move[:, None] * (k_i - k_j)
+        for k in (i, j):
+            barrier[k], may_fall[k] = np.where(w[k] < high[k], 0, -np.inf), w[k] > low[k]
+    return w, g
 
 
 def _extreme_gradients(w: Array, g: Array, low: Array, high: Array) -> tuple[Array, Array]:

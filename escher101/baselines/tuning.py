@@ -3,18 +3,15 @@
 Open choice: the paper states neither.
 """
 
-from functools import partial
-
 import numpy as np
 
 from escher101.baselines.ecoc import Ecoc, classes_of, code_named, decode, fit_ecoc
 from escher101.baselines.points import checked_points, pair_distances
-from escher101.baselines.svm import gaussian_kernel, solve_duals
+from escher101.baselines.svm import gaussian_kernel, solution_path
 from escher_ising.backend import Array, to_host
 from escher_ising.errors import require
 from escher_ising.progress import Progress, silent
 from escher_ising.seeds import Seed, random_stream
-from escher_ising.threads import threaded_map
 
 PENALTIES = (0.25, 1, 4, 16, 64)
 WIDTHS = (2, 1, 0.5, 0.25)  # times the root mean square distance between the points
@@ -29,17 +26,16 @@ def stratified_folds(labels: Array, seed: Seed) -> Array:
     return folds
 
 
-def held_out_accuracy(
-    kernel: Array, rows: Array, folds: Array, code: Array, penalty: float
-) -> float:
-    """The cross-validated accuracy. `rows` gives each point's class, as a row of the code."""
-    kernel, rows, folds, code = map(to_host, (kernel, rows, folds, code))  # the solver is there
-    right = 0
-    for fold in range(FOLDS):
-        held = folds == fold
-        weights, biases = solve_duals(kernel, code[rows].T * ~held, penalty)
-        outputs = kernel[held] @ weights.T.astype(kernel.dtype) + biases
-        right += int((decode(outputs, code) == rows[held]).sum())
+def held_out_accuracy(kernel: Array, rows: Array, folds: Array, code: Array) -> Array:
+    """The cross-validated accuracy of each penalty. `rows` are the classes, as rows of the code."""
+    kernel, rows, folds, code = map(to_host, (kernel, rows, folds, code))  # where the solver is
+    held = folds == np.arange(FOLDS)[:, None]  # (folds, N)
+    signs = (code[rows].T * ~held[:, None]).reshape(-1, len(rows))  # every fold's machines
+    right = np.zeros(len(PENALTIES))
+    for step, (weights, biases) in enumerate(solution_path(kernel, signs, PENALTIES)):
+        for own, w, b in zip(held, np.split(weights, FOLDS), np.split(biases, FOLDS), strict=True):
+            outputs = kernel[own] @ w.T.astype(kernel.dtype) + b
+            right[step] += (decode(outputs, code) == rows[own]).sum()
     return right / len(rows)
 
 
@@ -49,13 +45,11 @@ def best_on_grid(
     """The penalty and the width. Ties go to the wider kernel, and then to the lower penalty."""
     squares = pair_distances(points)
     spread = float(squares.mean()) ** 0.5 or 1
-    accuracies = {}
+    accuracies: dict[tuple[float, float], float] = {}
     for width in (spread * share for share in WIDTHS):
-        kernel = to_host(gaussian_kernel(squares, width))  # once for all the penalties
-        trial = partial(held_out_accuracy, kernel, rows, folds, code)
-        for penalty, accuracy in zip(PENALTIES, threaded_map(trial, PENALTIES), strict=True):
-            accuracies[penalty, width] = accuracy
-            progress(len(accuracies), len(WIDTHS) * len(PENALTIES), "cross-validation")
+        found = held_out_accuracy(gaussian_kernel(squares, width), rows, folds, code)
+        accuracies |= {(c, width): share for c, share in zip(PENALTIES, found, strict=True)}
+        progress(len(accuracies), len(WIDTHS) * len(PENALTIES), "cross-validation")
     return max(accuracies, key=accuracies.__getitem__)
 
 

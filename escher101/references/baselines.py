@@ -12,7 +12,7 @@ from escher101.baselines.keypoints import find_keypoints, scale_space
 from escher101.baselines.kmeans import lloyd, spread_centres
 from escher101.baselines.points import pair_distances
 from escher101.baselines.svm import gaussian_kernel, solve_duals
-from escher101.baselines.tuning import PENALTIES, best_on_grid, held_out_accuracy, stratified_folds
+from escher101.baselines.tuning import best_on_grid, held_out_accuracy, stratified_folds
 from escher101.patterns.augmentation import augment
 from escher101.stimuli.sets import generate
 from escher_ising.backend import Array, array_module, to_host
@@ -96,7 +96,7 @@ def _classes_in_folds(rng: np.random.Generator) -> dict[str, Array]:
 def _tuning(points: Array, labels: Array, folds: Array) -> dict[str, Any]:
     kernel = gaussian_kernel(pair_distances(points), width=1.5)
     code = array_module(points).asarray(CODES["one-against-one"](4))
-    accuracies = [held_out_accuracy(kernel, labels, folds, code, c) for c in PENALTIES]
+    accuracies = held_out_accuracy(kernel, labels, folds, code)
     return {"accuracies": accuracies, "best": best_on_grid(points, labels, folds, code)}
 
 

@@ -8,7 +8,7 @@ from escher101 import InputError
 from escher101.baselines.ecoc import CODES, decode, fit_ecoc
 from escher101.baselines.points import pair_distances
 from escher101.baselines.svm import gaussian_kernel
-from escher101.baselines.tuning import held_out_accuracy, stratified_folds, tune_ecoc
+from escher101.baselines.tuning import PENALTIES, held_out_accuracy, stratified_folds, tune_ecoc
 
 every_code = pytest.mark.parametrize("code", CODES)
 
@@ -52,12 +52,14 @@ def test_float32_points_far_from_the_origin_give_the_same_outputs(rng):
 @every_code
 def test_cross_validation_agrees_with_fitting_each_fold_alone(rng, code):
     points, labels = clouds(rng, 150)
-    folds, answers = stratified_folds(labels, seed=0), np.empty_like(labels)
+    folds, answers = stratified_folds(labels, seed=0), np.empty((len(PENALTIES), 150), int)
     assert all(np.ptp(np.bincount(folds[labels == k])) <= 1 for k in range(4))
     for held in (folds == fold for fold in range(3)):
-        answers[held] = fit_ecoc(points[~held], labels[~held], 3, 1, code).predict(points[held])
+        for own, c in zip(answers, PENALTIES, strict=True):
+            own[held] = fit_ecoc(points[~held], labels[~held], c, 1, code).predict(points[held])
     kernel = gaussian_kernel(pair_distances(points), 1)
-    assert held_out_accuracy(kernel, labels, folds, CODES[code](4), 3) == (answers == labels).mean()
+    found = held_out_accuracy(kernel, labels, folds, CODES[code](4))
+    assert found.tolist() == (answers == labels).mean(axis=1).tolist()
 
 
 @pytest.mark.parametrize("unit", [1e-3, 1e3])

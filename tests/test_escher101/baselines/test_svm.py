@@ -65,6 +65,15 @@ def test_the_outputs_are_scikit_learns():
         assert_allclose(kernel @ weights + bias, expected, atol=1e-4)
 
 
+def test_each_solution_on_a_path_is_that_of_its_penalty_alone():
+    (kernel, signs), penalties = problem(2), [0.1, 1, 10]
+    for penalty, (w, b) in zip(
+        penalties, svm.solution_path(kernel, signs, penalties, 1e-8), strict=True
+    ):
+        weights, biases = solve_duals(kernel, signs, penalty, 1e-8)
+        assert_allclose(w @ kernel + b[:, None], weights @ kernel + biases[:, None], atol=1e-5)
+
+
 def test_what_cannot_be_solved_is_refused(monkeypatch):
     kernel, signs = problem(0)
     with pytest.raises(InputError, match="both signs"):
