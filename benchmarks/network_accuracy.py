@@ -9,6 +9,7 @@ from escher101 import GROUPS, augment, generate
 from escher101.network.model import SHIPPED, EscherNet
 from escher101.network.pictures import random_view, read_square
 from escher101.network.training.mixtures import PAPER_PATTERNS, PAPER_VIEWS
+from escher_ising.backend import DEVICES, to_host
 from escher_ising.threads import chunks
 
 # name: the options of `generate`, and those of `augment`
@@ -25,9 +26,9 @@ TESTS = {
 }
 
 
-def generated(count, seed, made, viewed):
+def generated(count, seed, device, made, viewed):
     """Views and their labels, some at a time."""
-    patterns = generate("all", count, seed, **PAPER_PATTERNS, **made)
+    patterns = generate("all", count, seed, device=device, **PAPER_PATTERNS, **made)
     for part in chunks(len(patterns), 500):
         yield augment(patterns[part], (*seed, part.start), **viewed), patterns.labels[part]
 
@@ -40,9 +41,11 @@ def of_samples(count, seed, paths):
 
 
 def report(test, net, batches):
-    hits = np.concatenate([net.logits(views).argmax(axis=1) == labels for views, labels in batches])
+    hits = np.concatenate(
+        [to_host(net.logits(x).argmax(axis=1) == labels) for x, labels in batches]
+    )
     error = np.sqrt(hits.var() / len(hits))
-    print(f"  {test:30} {hits.mean():7.2%} ± {error:.2%} of {len(hits):,}", flush=True)
+    print(f"  {test:34} {hits.mean():7.2%} ± {error:.2%} of {len(hits):,}", flush=True)
 
 
 def main():
@@ -52,14 +55,15 @@ def main():
     add("--count", type=int, default=100, help="patterns of each group, and views of each sample")
     add("--seed", type=int, default=2024)
     add("--samples", nargs="+", type=Path, help="of 8 × 8 cells, each in a folder named by group")
+    add("--device", choices=DEVICES, default="cpu")
     args = parser.parse_args()
     for name in args.networks:
         print(name)
-        net = EscherNet.stored(name)
+        net = EscherNet.stored(name, args.device)
         if args.samples:
             report("views of the samples", net, of_samples(args.count, args.seed, args.samples))
         for index, (test, options) in enumerate(TESTS.items()):
-            report(test, net, generated(args.count, (args.seed, index), *options))
+            report(test, net, generated(args.count, (args.seed, index), args.device, *options))
 
 
 if __name__ == "__main__":

@@ -66,6 +66,9 @@ def _reproduce(args: argparse.Namespace) -> int:
         time = duration(seconds_for(missing, settings))
         tell(f"{len(missing):,} runs to do, which will take about {time} here")
     with _executor(args.workers) as executor:
+        if executor:  # all experiments together, so that no worker waits for one long run
+            with progress_bar("runs") as progress:
+                reproduction.store.complete(missing, executor, progress)
         for name in names:
             with progress_bar(name) as progress:
                 tell(f"wrote {reproduction.make(name, executor, progress)}")
