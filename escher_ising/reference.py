@@ -30,6 +30,7 @@ class Case:
     reason: str  # why that tolerance
     inputs: Callable[[np.random.Generator], Mapping[str, Any]]  # used only to rewrite the case
     compute: Callable[..., Mapping[str, Any]]  # from the inputs, by name, to the outputs
+    recipe: str  # for a port: the functions, their settings, and each `output` by name
 
 
 class Difference(NamedTuple):
@@ -106,5 +107,5 @@ def rewrite_case(case: Case, folder: Path) -> list[Difference]:
 
 
 def manifest_entry(case: Case) -> dict[str, Any]:
-    fields = ("about", "source", "vouched_by", "tolerance", "reason")
+    fields = ("about", "source", "vouched_by", "tolerance", "reason", "recipe")
     return {field: getattr(case, field) for field in fields}

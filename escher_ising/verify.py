@@ -18,7 +18,7 @@ from escher_ising.reference import (
     rewrite_case,
 )
 
-NAME_WIDTH = 28
+NAME_WIDTH = 32
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,3 +1,5 @@
+import ast
+import functools
 import json
 import re
 from fnmatch import fnmatch
@@ -19,10 +21,22 @@ def test_the_stored_outputs_still_hold(case):
     assert not [d for d in case_differences(case, reference_folder()) if d.error > case.tolerance]
 
 
+@functools.cache
+def parts_of(file):
+    """The source of a module's plain statements, and that of each of its functions."""
+    nodes = ast.parse((ROOT / file).read_bytes()).body
+    functions = {x.name: ast.unparse(x) for x in nodes if isinstance(x, ast.FunctionDef)}
+    return "".join(ast.unparse(x) for x in nodes if not isinstance(x, ast.FunctionDef)), functions
+
+
 @every_case
-def test_the_test_that_vouches_for_a_case_exists(case):
+def test_the_test_that_vouches_for_a_case_exists_and_is_never_skipped(case):
     file, function = case.vouched_by.split("::")
-    assert f"def {function}(" in (ROOT / file).read_text("utf-8")
+    statements, functions = parts_of(file)
+    helpers = [text for name, text in functions.items() if f"{name}(" in functions[function]]
+    assert not re.search(
+        r"pytest\.(mark\.)?(skip|importorskip|xfail)", statements + "".join(helpers)
+    )
 
 
 def test_the_manifest_and_the_files_are_those_of_the_cases():
@@ -33,13 +47,21 @@ def test_the_manifest_and_the_files_are_those_of_the_cases():
 
 
 @every_case
-def test_the_manual_tells_a_port_about_each_output(case):
-    package, name = case.name.split(".")
-    sections = (ROOT / "docs/reference-cases.md").read_text("utf-8").split("\n## ")
-    text = "".join(section for section in sections if section.startswith(package))
-    (row,) = re.findall(rf"^\| `{name}` \|.*\|(.*)\|$", text, re.MULTILINE)
-    named, outputs = re.findall("`(.*?)`", row), load_case(case, reference_folder())[1]
+def test_the_recipe_tells_a_port_about_each_output(case):
+    named, outputs = re.findall("`(.*?)`", case.recipe), load_case(case, reference_folder())[1]
     assert [output for output in outputs if not any(fnmatch(output, x) for x in named)] == []
+
+
+def test_the_functions_that_the_recipes_cite_exist():
+    sources = [*ROOT.glob("escher101/**/*.py"), *ROOT.glob("isingprior/**/*.py")]
+    for case in CASES:
+        cited = re.findall(r"`([\w/]+\.py)::(\w+)`", case.recipe)
+        assert cited, case.name
+        for file, name in cited:
+            text = "".join(
+                x.read_text("utf-8") for x in sources if x.as_posix().endswith(f"/{file}")
+            )
+            assert re.search(rf"(def|class) {name}\b", text), f"{case.name}: {file}::{name}"
 
 
 @every_case

@@ -110,6 +110,7 @@ CASES = [
         "float32 rounding in second differences, and a peak placed between the nodes",
         _picture,
         _keypoints,
+        recipe="`keypoints.py::find_keypoints`. `keypoints`: level, row and column.",
     ),
     Case(
         "escher101.descriptors",
@@ -120,6 +121,8 @@ CASES = [
         "as for the keypoints, whose rounding moves the whole grid",
         _picture,
         _descriptors,
+        recipe="`descriptors.py::directions_of`, `descriptors.py::describe`. `directions` and "
+        "`descriptors` of the picture's keypoints.",
     ),
     Case(
         "escher101.kmeans",
@@ -130,6 +133,10 @@ CASES = [
         "float64 sums in another order",
         _cloud,
         _kmeans,
+        recipe="`kmeans.py::spread_centres`, `kmeans.py::lloyd`, `bag_of_words.py::bag_of`. "
+        "`start`, from the `draws`. `centres`, after at most 100 rounds. `one unused`: two rounds "
+        "with a 13th centre, the first plus 9. `vocabulary`: three words, each column sorted, with "
+        "1000 · (i mod 3) added to point i. `bag` of the points 0:40 among the `centres`.",
     ),
     Case(
         "escher101.fourier",
@@ -140,6 +147,8 @@ CASES = [
         "float64 FFTs, and differences of nearly equal means",
         _views,
         _fourier,
+        recipe="`fourier.py::augmented_variance_ratio`, `fourier.py::select_features`. `ratios` of "
+        "the views' features, and the `best` ten, scaled to [0, 1].",
     ),
     Case(
         "escher101.svm",
@@ -150,6 +159,8 @@ CASES = [
         "the optimum is unique, but the path to it may differ, and the kernel is ill-conditioned",
         _classes,
         _svm,
+        recipe="`svm.py::solve_duals`. Kernel exp(−d² / 1.5²), penalty 3, one against one, solved "
+        "to 1e-10: `weights`, `biases`.",
     ),
     Case(
         "escher101.ecoc",
@@ -160,6 +171,10 @@ CASES = [
         "the solver stops within 1e-3 of the margin, by a path that rounding may change",
         _classes,
         _ecoc,
+        recipe="`ecoc.py::fit_ecoc`, `ecoc.py::decode`. Kernel exp(−d² / 1.5²), penalty 3. Fitted "
+        "to the points 0:48, with labels 2 · label + 1. On the rest: `one-against-one.outputs`, "
+        "`one-against-one.labels`, `one-against-all.outputs`, `one-against-all.labels`. `decoded`: "
+        "the points, read as 40 rows of six outputs of one against one.",
     ),
     Case(
         "escher101.tuning",
@@ -170,5 +185,8 @@ CASES = [
         "these follow from counts, and no point is near a boundary",
         _classes_in_folds,
         _tuning,
+        recipe="`tuning.py::held_out_accuracy`, `tuning.py::best_on_grid`. Kernel exp(−d² / 1.5²), "
+        "one against one: `accuracies` at the penalties 0.25, 1, 4, 16 and 64; the `best` penalty "
+        "and width on the whole grid.",
     ),
 ]

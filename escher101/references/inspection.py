@@ -117,6 +117,11 @@ CASES = [
         "float64 sums in another order",
         _network_and_views,
         _gradcam,
+        recipe="`inspection/gradcam.py::grad_cam`, `inspection/gradcam.py::heat_peaks`. The "
+        "network is standardise, conv1, relu1, conv2, pool, relu2, average, dense1. `maps` at "
+        "relu2, of class k on view k mod 3; all their `peaks` and `distances`, map after map. "
+        "`earlier maps`: at relu1, of class k on view k. `period` of the first view's corner (0:5, "
+        "0:5) repeated 4 × 4 times, as a map at relu2.",
     ),
     Case(
         "escher101.maximisation",
@@ -127,6 +132,9 @@ CASES = [
         "float64 sums in another order",
         _network_and_views,
         _maximisation,
+        recipe="`maximisation.py::ascend`. In the network of the case `gradcam`: five steps from "
+        "the views, for the units 0, 2 and 5 of `conv2` and of `dense1`. `black and white`: the "
+        "extremes of a finished picture of conv1's unit 0, after two steps from any noise.",
     ),
     Case(
         "escher101.orientation",
@@ -137,6 +145,9 @@ CASES = [
         "float64 sums in another order; no pixel lies on the border of two bins",
         _pictures,
         _orientation,
+        recipe="`orientation.py::orientation_strengths`, `orientation.py::dominant_angles`. "
+        "Picture 1: `strengths`, `histogram`. Picture 2: dominant `angles`, and the `least angle` "
+        "between them.",
     ),
     Case(
         "escher101.scale",
@@ -147,6 +158,7 @@ CASES = [
         "the answer is one of the steps along a ray",
         _pictures,
         lambda pictures: {"scales": [scale_of(picture) for picture in pictures]},
+        recipe="`scale.py::scale_of`. `scales` of the pictures.",
     ),
     Case(
         "escher101.tsne",
@@ -157,5 +169,8 @@ CASES = [
         "rounding may turn the last step of a bisection, which is 1e-6",
         _points,
         _tsne,
+        recipe="`inspection/tsne.py::affinities`, `inspection/tsne.py::descend`. Perplexity 8. "
+        "`p`: rows 0:4. `gradient` and `divergence` at `start`. `places` after six steps, of which "
+        "three are early.",
     ),
 ]

@@ -91,6 +91,8 @@ CASES = [
         "float32 sums of up to 180 terms, in another order",
         partial(_filters, 2),
         partial(_both_passes, partial(Convolution, stride=2)),
+        recipe="`network/convolution.py::Convolution`. Stride 2. For k = 3, 5, 7, from `x`, "
+        "`bias`, `weight`k and `dy`k: `y*`, `dx*`, `dweight*`, `dbias*`, with k for the star.",
     ),
     Case(
         "escher101.fast_convolution",
@@ -101,6 +103,8 @@ CASES = [
         "float32 rounding, which the transforms magnify",
         partial(_filters, 1),
         partial(_both_passes, FastConvolution),
+        recipe="`fast/convolution.py::FastConvolution`. As the case `convolution`, at stride 1: "
+        "`y*`, `dx*`, `dweight*`, `dbias*`. A plain convolution passes too.",
     ),
     Case(
         "escher101.pooling",
@@ -111,6 +115,8 @@ CASES = [
         "values are only copied",
         _ties,
         _pooling,
+        recipe="`layers.py::MaxPool`. `y` and `dx`. Of equal values the left column wins, and in "
+        "it the upper row.",
     ),
     Case(
         "escher101.untying",
@@ -121,6 +127,9 @@ CASES = [
         "float32 rounding",
         lambda rng: _normal(rng, x=(8, 3), gain=(3,), shift=(3,), weight=(3, 2), bias=(2,)),
         _untying,
+        recipe="`batch_norm.py::pooled_statistics`, `tying.py::untie`. `mean` and `variance` of "
+        "`x`; `y`, its batch norm with `gain` and `shift`; `dense1.weight` and `dense1.bias`, that "
+        "norm and the dense layer after it spread over 27 × 27 positions.",
     ),
     Case(
         "escher101.rates",
@@ -131,6 +140,9 @@ CASES = [
         "a few float64 operations, and no loss is near a threshold",
         _losses,
         _rates,
+        recipe="`rates.py::stepped_rate`, `rates.py::falling_rate`. `stepped`: the rate before "
+        "each of the `losses`, from 0.01, 0.005 and 0.001, with chance at ln 17. `falling100`, "
+        "`falling600`: every step's rate in runs of those lengths, with a peak of 0.01.",
     ),
     Case(
         "escher101.picture_views",
@@ -144,5 +156,7 @@ CASES = [
             "draws": rng.random((2, 4)),
         },
         _picture_views,
+        recipe="`network/pictures.py::random_view`. `view0`, `view1`: 24 × 24, from each row of "
+        "`draws`.",
     ),
 ]

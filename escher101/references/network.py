@@ -147,6 +147,12 @@ CASES = [
         reason=REASON,
         inputs=partial(inputs, small_paper),
         compute=partial(compute, small_paper, sgd_step),
+        recipe="`network/layers.py::Standardise`, `sgd.py::sgd_step`. Standardise, conv1, ReLU, "
+        "conv2, pool, ReLU, conv4, ReLU, conv5, pool, ReLU, flatten in the order (H, W, channel), "
+        "dense1, ReLU, dense2. `logits`; their softmax, `probabilities`; `saliency`, the gradient "
+        "of logit 0 by the views; `gradient.*` of the mean cross-entropy, for each parameter; "
+        "`losses`, before each of ten steps on this batch, at rate 0.01 with Nesterov momentum "
+        "0.9.",
     ),
     Case(
         name="escher101.network_products",
@@ -159,6 +165,11 @@ CASES = [
         compute=partial(
             compute, small_products, partial(muon_step, decay=0.1, centred=["conv2.weight"])
         ),
+        recipe="`layers.py::Products`, `batch_norm.py::BatchNorm`, `muon.py::muon_step`. "
+        "Standardise, conv1 at stride 2, products, conv2, ReLU, average, norm (ε = 1e-5), dense1. "
+        "`logits`, `probabilities`, `gradient.*` and `losses` as in the case `network`, with the "
+        "batch's statistics; `saliency` with mean 0 and variance 1. The steps are orthogonalised, "
+        "with decay 0.1 and conv2 centred.",
     ),
     Case(
         name="escher101.large_batch",
@@ -169,6 +180,9 @@ CASES = [
         reason="float64 sums in another order",
         inputs=_large_batch_inputs,
         compute=_large_batch,
+        recipe="`fast/batches.py::loss_and_gradients`. In float64: standardise, a convolution by "
+        "`weight` with no bias, ReLU, average. `logits`, the mean cross-entropy `loss`, and "
+        "`dweight`.",
     ),
     Case(
         name="escher101.initialisation",
@@ -182,5 +196,7 @@ CASES = [
             "uniform": rng.random((3, 3, 2, 5), np.float32),
         },
         compute=_initialised,
+        recipe="`initialisation.py::he`, `initialisation.py::glorot`. `weight` is `normal` · √(2 / "
+        "18), `glorot` is (2 · `uniform` − 1) · √(6 / 63), and `bias` is zero.",
     ),
 ]

@@ -134,6 +134,10 @@ CASES = [
         "whole numbers and twelfths",
         lambda rng: {},
         _group_tables,
+        recipe="`groups.py::Group`, `elements.py::centres`, `elements.py::lines`, "
+        "`hierarchy.py::subgroups`. Each row starts with the group. `operations`: M by rows and t, "
+        "sorted. `centres`: order and point. `lines`: 1 for a mirror, axis and offset. `indices`: "
+        "the least index of the column's group in the row's, or 0.",
     ),
     Case(
         "escher101.lattices",
@@ -144,6 +148,10 @@ CASES = [
         "the gains are float32",
         lambda rng: {},
         _lattices,
+        recipe="`lattices.py::lattice_for`, `lattices.py::distortion`, `texture.py::Texture`. Cell "
+        "size 32. `lattices`: p2 with aspect 1.4 and angle 105, cm with angle 70, and p6. "
+        "`distortions` of the first by `ROTATION_4`, `ROTATION_3` and `REFLECTION_A`. `blur`: the "
+        "gains of σ = 0.5 on the first. `band`: those of 2 to 4 cycles on p4's, with no blur.",
     ),
     Case(
         "escher101.tones",
@@ -154,6 +162,8 @@ CASES = [
         "float32 ranks; no value is on the border of two bins",
         lambda rng: {"cells": rng.normal([0.3, 0.6], [0.2, 0.4], (12, 12, 2)).T},
         _tones,
+        recipe="`generator.py::equalised`, `tones.py::standardised`, `tones.py::within_range`. "
+        "`equalised`, `standardised`, `within_range` of the `cells`.",
     ),
     Case(
         "escher101.purity",
@@ -163,6 +173,9 @@ CASES = [
         *ONE_LEVEL,
         _impure,
         _purity,
+        recipe="`purity.py::has_extra_symmetry`, `purity.py::is_repeated`. As p1 on a square "
+        "lattice: `extra`, `repeated`. `redrawn`: the generator with `cells` and then `fresh` as "
+        "its draws, cell size 16, own spectrum, 1 to 3.5 cycles, no blur, not equalised.",
     ),
     Case(
         "escher101.generator",
@@ -172,6 +185,10 @@ CASES = [
         *ONE_LEVEL,
         lambda rng: {name: rng.random((3, 24, 24), np.float32) for name in ("noise", "phases")},
         _generator,
+        recipe="`generator.py::wallpaper_cells`, `stimuli/batches.py::draw_batch`. Cell size 16, "
+        "with `noise` as the draw. `p*` and `cm*`, one for each group: mean spectrum, blur 0.5, "
+        "equalised. `scrambled`: p4g likewise, with `phases` as the second draw. `band`: p3, "
+        "median spectrum, 1 to 3.5 cycles, no blur, not equalised.",
     ),
     Case(
         "escher101.motif",
@@ -181,6 +198,9 @@ CASES = [
         *ONE_LEVEL,
         lambda rng: {"picture": rng.random((60, 76), np.float32)},
         _motif,
+        recipe="`motif.py::region_positions`, `motif.py::motif_cell`. Cell size 16. `pg`, `p4m`, "
+        "`p6`: the first cell that `generate` makes of this motif. `cut`: for p3 on 24 nodes, at "
+        "zoom 1.3 and place (0.2, 0.9).",
     ),
     Case(
         "escher101.augmentation",
@@ -191,6 +211,9 @@ CASES = [
         "float32 coordinates, times the steepest slope in a cell",
         _augmentation_inputs,
         _augmentation,
+        recipe="`augmentation.py::transformed_views`, `patterns/sampling.py::sample_views`. "
+        "`views`: 32 × 32. `fixed`: 16 × 16, not shifted, turned by 30°, at 5 cycles, mirrored. "
+        "`images`: 24 × 24, upright.",
     ),
     Case(
         "escher101.stimuli",
@@ -201,5 +224,7 @@ CASES = [
         "float32 rounding",
         lambda rng: {"images": rng.random((2, 16, 20), np.float32)},
         _stimuli,
+        recipe="`presentation.py::present`. `shown`: mean 0.4, contrast 0.3, masked. `darker`, "
+        "`lighter`: mean 0.3 and 0.7 alone.",
     ),
 ]

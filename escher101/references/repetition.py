@@ -105,6 +105,7 @@ CASES = [
         "a mask, with no pixel on its edge",
         made.framed,
         lambda picture: {"inside": inside_margins(to_host(as_picture(picture))[None])},
+        recipe="`robust/margins.py::inside_margins`. `inside`.",
     ),
     Case(
         "escher101.lattice",
@@ -115,6 +116,10 @@ CASES = [
         "float32 FFTs, divided by an overlap as small as a tenth",
         made.views,
         _lattice,
+        recipe="`symmetry/autocorrelation.py::autocorrelation`, "
+        "`symmetry/lattice.py::find_lattice`. On the `smoothed_disc` of each picture less 0.5: "
+        "`lattices`. `correlation` and `overlap` of the first one's corner (0:24, 0:32), with no "
+        "mask.",
     ),
     Case(
         "escher101.tiles",
@@ -125,6 +130,8 @@ CASES = [
         "float64 sums in another order",
         _noisy_tiles,
         _tiles,
+        recipe="`robust/tiles.py::Tiles`. Its `cell`, `errors`, `copies`, `repeats` and "
+        "`agreement`.",
     ),
     Case(
         "escher101.fold",
@@ -134,6 +141,8 @@ CASES = [
         *FITTED,
         made.worn,
         _fold,
+        recipe="`robust/mean_cell.py::fold_along`, `robust/alignment.py::aligned`. The mean cell's "
+        "`lattice`, `homography`, `motif_width`, `cell`, and `weighted` cell.",
     ),
     Case(
         "escher101.large_fold",
@@ -144,6 +153,8 @@ CASES = [
         "float32 FFTs, and weak frequencies that are amplified",
         made.dots,
         _fold,
+        recipe="`robust/pyramid.py::Pyramid`, `robust/weighting.py::motif_width`. As the case "
+        "`fold`: `lattice`, `homography`, `motif_width`, `cell`, `weighted`.",
     ),
     Case(
         "escher101.primitive",
@@ -153,6 +164,9 @@ CASES = [
         *FITTED,
         made.wrong_cells,
         _primitive,
+        recipe="`robust/search.py::enlarged`, `robust/search.py::primitive`. `lattices`: from each "
+        "picture folded along its given lattice. `searched`: those of the mean cells, with none "
+        "given.",
     ),
     Case(
         "escher101.verdict",
@@ -162,6 +176,9 @@ CASES = [
         *FITTED,
         made.doubtful,
         _verdicts,
+        recipe="`robust/periodicity.py::periodicity`, `robust/periodicity.py::repeats_one_way`. "
+        "Each picture folded along `lattice`: `one_way`; the first one's `measurements` and their "
+        "`log_odds`. `accepted`: by the search, with no lattice given.",
     ),
     Case(
         "escher101.horizon",
@@ -171,6 +188,8 @@ CASES = [
         *FITTED,
         made.slanted,
         _horizon,
+        recipe="`robust/horizon.py::find_horizon`. The `horizon` of the overview's detail at 1/8, "
+        "and the mean cell's `lattice`.",
     ),
     Case(
         "escher101.outlines",
@@ -181,5 +200,6 @@ CASES = [
         "float32 filters",
         lambda rng: {"picture": made.worn(rng)["picture"][:48, :48]},
         lambda picture: {"outlines": outlines(picture_of(picture).pixels)},
+        recipe="`robust/outlines.py::outlines`. `outlines`.",
     ),
 ]

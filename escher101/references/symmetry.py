@@ -35,8 +35,8 @@ def _table(answers: list[Classification]) -> dict[str, Any]:
     }
 
 
-def _answers(pictures: Array, method: str) -> dict[str, Any]:
-    return _table([classify(picture, method) for picture in pictures])
+def _answers(pictures: Array, *method: str) -> dict[str, Any]:
+    return _table([classify(picture, *method) for picture in pictures])
 
 
 def _residuals(picture: Array) -> dict[str, Any]:
@@ -72,6 +72,9 @@ CASES = [
         "float32 FFTs, and a peak placed between the nodes",
         made.views,
         lambda pictures: _answers(pictures, "umethod"),
+        recipe="`symmetry/umethod.py::u_method`. For each picture: `groups`, one-hot; `rankings`, "
+        "each group's margin or 0; `lattices`; `confidences`; `scores` of the translation, turns "
+        "2, 3, 4 and 6, mirrors T1, T2, D1 and D2, and those glides, or 0 if not tried.",
     ),
     Case(
         "escher101.robust",
@@ -81,7 +84,9 @@ CASES = [
         2e-3,
         "as for the U-Method, and the 8-norm follows the largest single difference",
         made.views,
-        lambda pictures: _answers(pictures, "robust"),
+        _answers,
+        recipe="`robust/classifier.py::classify_robustly`. As the case `umethod`, with "
+        "probabilities for margins: `groups`, `rankings`, `lattices`, `confidences`, `scores`.",
     ),
     Case(
         "escher101.asymmetry",
@@ -92,6 +97,9 @@ CASES = [
         "as for the robust classifier",
         made.dots,
         _residuals,
+        recipe="`robust/residuals.py::residuals`. The symmetries that the lattice allows within "
+        "0.05, in the order of `symmetries.py::symmetries_of`, each at its best shift: their "
+        "`residuals`, and those of `chance` and the `translations`.",
     ),
     Case(
         "escher101.evidence",
@@ -101,6 +109,10 @@ CASES = [
         *FITTED,
         lambda rng: made.worn(rng) | {"values": 10 ** rng.uniform(-2.5, 0, 60)},
         _evidence,
+        recipe="`robust/evidence.py::affine_probabilities`, "
+        "`robust/evidence.py::rigid_probabilities`. The first `values` stand as every residual of "
+        "the symmetries within 0.2: `log_probabilities` of each setting, and `rigid` with the "
+        "misfits times 1, 3, 9 and 27.",
     ),
     Case(
         "escher101.placement",
@@ -110,16 +122,18 @@ CASES = [
         *FITTED,
         made.worn,
         _placement,
+        recipe="`placement.py::Placement`. The robust answer at certainty 0.8: its `confidence`, "
+        "its `cell`, and in pixels the `corners` (0, 0), (1, 0), (0, 1) and (−1, −1).",
     ),
     Case(
         "escher101.network_view",
         "a worn pattern, drawn anew at the scale that the networks know",
         "ours",
-        "tests/test_escher101/cli/test_inspect.py"
-        "::test_a_large_pattern_is_brought_to_the_networks_scale_on_the_gpu_too",
+        "tests/test_oracles.py::test_a_view_drawn_anew_is_the_generators_own_at_that_slant_and_scale",
         0.02,
         "an equalised 8-bit cell of few nodes, in which rounding can swap a few ranks",
         made.worn,
         lambda picture: {"corner": view_for_network(as_picture(picture))[0][:32, :32]},
+        recipe="`network_view.py::view_for_network`. The view's `corner` (0:32, 0:32).",
     ),
 ]

@@ -56,16 +56,20 @@ CASES = [
         reason=ELEMENTWISE,
         inputs=picture,
         compute=levels,
+        recipe="`levels.py::stretch_contrast`, `levels.py::two_levels`. The two `levels` of the "
+        "stretched picture, and the dither `none`.",
     ),
     Case(
         name="isingprior.riemersma",
         about="Riemersma's dither of a picture, in pieces and exactly",
         source="the preprocessing",
-        vouched_by=f"{TEST_FILE}::test_exact_riemersma_is_imagemagicks_on_every_pixel",
+        vouched_by="tests/test_oracles.py::test_riemersmas_dither_is_imagemagicks",
         tolerance=0,
         reason=ELEMENTWISE,
         inputs=picture,
         compute=riemersma,
+        recipe="`dithering/__init__.py::dither`. `in pieces`, which is the default; `exact`; "
+        "`exact, full range`.",
     ),
     Case(
         name="isingprior.diffusion",
@@ -76,6 +80,8 @@ CASES = [
         reason=ELEMENTWISE,
         inputs=picture,
         compute=diffusion,
+        recipe="`dithering/__init__.py::dither`. By each kernel: `floyd`, `jarvis`, `stucki`, "
+        "`burkes`, `sierra`; and `floyd, full range`.",
     ),
     Case(
         name="isingprior.patches",
@@ -86,5 +92,7 @@ CASES = [
         reason="whole numbers",
         inputs=lambda rng: {"binary": rng.choice(np.array([-1, 1], np.int8), (22, 27))},
         compute=patch_moments,
+        recipe="`patches.py::cut_patches`, `moments.py::moments_of`. Size 4, offset 1: `patches`, "
+        "the `sums` of each spin, and the sums of their `products`.",
     ),
 ]

@@ -38,7 +38,17 @@ def learner_case(
 
     about = f"w and h by {method}, from 1,000 samples of 7 spins"
     vouched_by = f"{file}::{test}"
-    return Case(f"isingprior.{method}", about, source, vouched_by, tolerance, reason, data, compute)
+    return Case(
+        f"isingprior.{method}",
+        about,
+        source,
+        vouched_by,
+        tolerance,
+        reason,
+        data,
+        compute,
+        recipe="`learners/__init__.py::learn`. `w`, `h`, and `w, with a ridge` of 0.1.",
+    )
 
 
 def data_and_chains(rng: np.random.Generator) -> dict[str, Array]:
@@ -113,6 +123,8 @@ CASES = [
         reason="that of plm",
         inputs=counted_data,
         compute=counted_models,
+        recipe="`learners/__init__.py::learn`. With `counts` for the rows: `w, nmf`, `w, ba`, `w, "
+        "exact`, `w, plm`.",
     ),
     Case(
         name="isingprior.missing",
@@ -124,6 +136,8 @@ CASES = [
         reason="the missing answers are drawn at random, and other draws move the model by 2 to 3%",
         inputs=data_with_gaps,
         compute=model_with_gaps,
+        recipe="`missing.py::fit_incomplete`. 0 marks a missing answer. `w` and `h`, with no "
+        "prior; a port's own random numbers will do.",
     ),
     Case(
         name="isingprior.mc",
@@ -134,5 +148,10 @@ CASES = [
         reason="conjugate gradients with float32 products",
         inputs=data_and_chains,
         compute=monte_carlo_steps,
+        recipe="`warm_start.py::balanced`, `newton.py::newton_step`, "
+        "`reweighting.py::fit_reweighted`. `balanced fields`, from `w` and twice `h`. With θ as in "
+        "`parameters.py::parameters_of`: `step`, its change in one step at ridge 0.01 and rate "
+        "0.5, with the Hessian from the `spins`; `reweighted`, its fit to the `chains` with no "
+        "ridge, to 1e-6.",
     ),
 ]

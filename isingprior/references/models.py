@@ -47,8 +47,8 @@ def swept(w: Array, h: Array, spins: Array, uniform: Array) -> dict[str, Array]:
     return {"plain": plain, "blocks": run_in_blocks(w, h, spins, thresholds_from(uniform))}
 
 
-def decaying(rng: np.random.Generator) -> dict[str, Array]:
-    pixels = np.indices((7, 7)).reshape(2, -1)
+def decaying(rng: np.random.Generator, side: int = 7) -> dict[str, Array]:
+    pixels = np.indices((side, side)).reshape(2, -1)
     distances = np.hypot(*(pixels[:, :, None] - pixels[:, None]))
     w = np.triu(np.exp(-distances / 1.5) * rng.normal(1, 1, distances.shape), 1)
     return {"w": (w + w.T).astype(np.float32)}
@@ -80,6 +80,10 @@ CASES = [
         reason="float64 sums of 128 terms",
         inputs=parameters,
         compute=enumerated,
+        recipe="`enumeration.py::all_energies`, `heat.py::specific_heat`. In state k, spin i is −1 "
+        "if bit i of k is set. `energies` of all states, and again as `energies, by the formula`. "
+        "`moments`: entry k is the mean product of the spins whose bits are set in k. "
+        "`specific_heat` at 19 temperatures, in equal ratios from 0.5 to 4.",
     ),
     Case(
         name="isingprior.metropolis",
@@ -90,6 +94,10 @@ CASES = [
         reason="no flip here is a close call",
         inputs=chains,
         compute=swept,
+        recipe="`metropolis.py::sweep`, `blocks.py::run_in_blocks`. `spins` are (N, chains), "
+        "visited in order. Each of three sweeps has a row of `uniform` for each spin, and one for "
+        "the flip of all. A flip is skipped where u > 0.95, and is otherwise judged by u / 0.95. "
+        "`plain` and `blocks` are the same result.",
     ),
     Case(
         name="isingprior.thresholds",
@@ -100,6 +108,8 @@ CASES = [
         reason="NumPy promises the raw bits, but not the digits below the first 16",
         inputs=lambda rng: {"seed": rng.integers(1000)},
         compute=lambda seed: {"uniform": np.exp(-looked_up(int(seed), 5, 10).clip(0))},
+        recipe="`sampling/thresholds.py::looked_up`. `uniform`, 5 × 10: exp(−t), or 1 where a flip "
+        "is skipped. This one case needs NumPy's SFC64 and its seeding.",
     ),
     Case(
         name="isingprior.statistics",
@@ -110,6 +120,8 @@ CASES = [
         reason="the triplets are float32 sums",
         inputs=lambda rng: {"spins": rng.random((200, 8)) < rng.random((200, 1)) ** 2},
         compute=lambda spins: vars(statistics_of(spins)),
+        recipe="`statistics.py::statistics_of`. True is +1. `means`, and central `pairs` and "
+        "`triplets` with rising indices, and the shares of `up_counts`.",
     ),
     Case(
         name="isingprior.analysis",
@@ -120,5 +132,10 @@ CASES = [
         reason="float64 means",
         inputs=decaying,
         compute=analysed,
+        recipe="`profiles.py::mean_profile`, `decay.py::fit_decay`, `sublattices.py::nearest`. "
+        "Patches of 7 × 7, no fields. `a`, `b`: the values and errors of the mean profile from "
+        "each sublattice. `decay`: the two constants fitted to the first. `diagonal`: the profile "
+        "from pixel (1, 2). `boundary`: the two strengths. `separations` and `on_a`: of the "
+        "nearest links, then the next nearest. `frustrated` plaquettes.",
     ),
 ]

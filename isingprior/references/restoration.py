@@ -39,5 +39,8 @@ CASES = [
         reason="float32 fields, and fits that stop at a hundredth of their own noise",
         inputs=damaged,
         compute=restored,
+        recipe="`restoration/local_field.py::prior_field`, `mean_field.py::posterior_mean`. 0 "
+        "marks a missing pixel. `prior_field` of the picture as it is; `posterior_mean` at a flip "
+        "rate of 0.1, with the given `folds`.",
     ),
 ]

@@ -53,6 +53,8 @@ CASES = [
         reason="exact stops at a gradient of 1e-10, where only a weak prior gives curvature",
         inputs=sparse_data,
         compute=finite_models,
+        recipe="`learners/methods.py::Learner`. With the default guards: `w, ba`, `h, ba`, `w, "
+        "exact`, `h, exact`.",
     ),
     Case(
         name="isingprior.bootstrap",
@@ -63,6 +65,9 @@ CASES = [
         reason="differences between float64 inverses",
         inputs=groups_and_draws,
         compute=resampled,
+        recipe="`resampling.py::standard_errors`. By nmf. `labels` puts each sample in a group, "
+        "and each row of `draws` lists the groups of a resample. `errors`: those of w, above a row "
+        "for h.",
     ),
     Case(
         name="isingprior.mismatch",
@@ -73,5 +78,7 @@ CASES = [
         reason="float64 means of whole numbers",
         inputs=lambda rng: {name: data_and_chains(rng)[name] for name in ("spins", "chains")},
         compute=compared,
+        recipe="`moments.py::mismatch`. The `mismatch` of the `chains` with the moments of the "
+        "`spins`.",
     ),
 ]

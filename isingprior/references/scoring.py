@@ -53,6 +53,9 @@ CASES = [
         reason="float64 sums of 128 terms",
         inputs=rows,
         compute=scored,
+        recipe="`scoring/__init__.py::score`. 0 marks a missing answer, and `counts` says how "
+        "often each row was seen. In nats: `log_likelihood` and its `error`, `independent`, "
+        "`log_z`, `entropy`, `multi_information`.",
     ),
     Case(
         name="isingprior.annealing",
@@ -63,5 +66,8 @@ CASES = [
         reason="float64 sums, and differences of powers",
         inputs=paths,
         compute=annealed,
+        recipe="`annealing.py::anneal`, `annealing.py::estimate`. `states` holds a forward and a "
+        "backward path of 16 chains, through the six `betas`. `forward`, `backward`: their log "
+        "weights. `log_z`: log Z − N log 2, and its error.",
     ),
 ]

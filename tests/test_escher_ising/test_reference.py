@@ -20,6 +20,7 @@ CASE = Case(
     reason="exact",
     inputs=lambda rng: {"x": 1e-9 * rng.random((3, 3))},
     compute=lambda x: {"y": 2 * x, "total": 1e9 * x.sum()},
+    recipe="`y` and its `total`",
 )
 BUGS = {
     "a lost factor, in a tiny output": lambda x: CASE.compute(x) | {"y": x},
