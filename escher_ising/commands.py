@@ -7,7 +7,6 @@ and `run(args)` does the work and returns the exit status. One that has --out, -
 
 import argparse
 import io
-import os
 import re
 import sys
 import warnings
@@ -15,13 +14,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import ModuleType
-from typing import Any, NoReturn, TextIO
+from typing import Any, NoReturn
 
 from escher_ising import __version__
 from escher_ising.backend import DEVICES, device_module, is_out_of_memory
 from escher_ising.errors import InputError, Notice
 from escher_ising.files import overwriting
-from escher_ising.progress import clear_line
+from escher_ising.progress import print_line
 
 ANSWERED, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 # The options, in whichever command has them, with which memory grows.
@@ -125,23 +124,13 @@ def build_parser(program: str, about: str, commands: Sequence[ModuleType]) -> Pa
 
 def answer(text: str) -> None:
     """A result, on standard output. If its reader has gone, only files are worth going on for."""
-    if not _print(text, sys.stdout) and not _has_files_to_write.get():
+    if not print_line(text, sys.stdout) and not _has_files_to_write.get():
         raise BrokenPipeError
 
 
 def tell(text: str) -> None:
     """A message, on standard error."""
-    _print(text, sys.stderr)
-
-
-def _print(text: str, stream: TextIO) -> bool:
-    clear_line()
-    try:
-        print(text, file=stream, flush=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        return False
-    return True
+    print_line(text, sys.stderr)
 
 
 def add_device(parser: argparse.ArgumentParser) -> None:

@@ -1,20 +1,21 @@
-"""One line of progress on a terminal, with the time left.
+"""Progress, with the time left: one line that is redrawn on a terminal, and a few lines in a log.
 
 Algorithms never print. A slow one takes a `progress` callback, and a command hands it a bar.
 """
 
 import datetime
+import os
 import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Protocol, TypeVar
+from typing import Protocol, TextIO, TypeVar
 
 T = TypeVar("T")
 
-QUIET_SECONDS = 1.0  # a job shorter than this shows nothing
-REDRAW_SECONDS = 0.2
+# Seconds before the first line, so that a short job shows nothing, and between later ones
+TERMINAL_PACE, LOG_PACE = (1, 0.2), (10, 30)
 CLEAR_LINE = "\r\x1b[K"
 
 
@@ -26,7 +27,18 @@ def silent(done: int, total: int, note: str = "") -> None:
     """The default callback."""
 
 
-def clear_line() -> None:
+def print_line(text: str, stream: TextIO) -> bool:
+    """In place of any bar. False if the stream's reader has gone, which stops no job by itself."""
+    _clear_line()
+    try:
+        print(text, file=stream, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return False
+    return True
+
+
+def _clear_line() -> None:
     """Take a bar off the screen, so that the next line of text starts clean."""
     if sys.stderr.isatty():
         print(CLEAR_LINE, end="", file=sys.stderr, flush=True)
@@ -34,9 +46,10 @@ def clear_line() -> None:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
-    """A callback that draws on standard error, where that is a terminal."""
-    started = time.monotonic()
-    next_draw = started + QUIET_SECONDS
+    """A callback that reports on standard error."""
+    is_terminal = sys.stderr.isatty()
+    quiet, interval = TERMINAL_PACE if is_terminal else LOG_PACE
+    next_draw = time.monotonic() + quiet
     first: tuple[int, float] | None = None  # a resumed job does not start from zero
 
     def draw(done: int, total: int, note: str = "") -> None:
@@ -46,18 +59,22 @@ def progress_bar(label: str) -> Iterator[Progress]:
             first = (done, now)
         if now < next_draw:
             return
-        next_draw = now + REDRAW_SECONDS
+        next_draw = now + interval
         line = f"{label} {done:,}/{total:,}"
         if done > first[0]:
             seconds = (now - first[1]) / (done - first[0]) * max(total - done, 0)
             line += f", {datetime.timedelta(seconds=round(seconds))} left"
-        width = shutil.get_terminal_size().columns - 1
-        print(CLEAR_LINE + f"{line}  {note}"[:width], end="", file=sys.stderr, flush=True)
+        line = f"{line}  {note}".rstrip()
+        if is_terminal:
+            width = shutil.get_terminal_size().columns - 1
+            print(CLEAR_LINE + line[:width], end="", file=sys.stderr, flush=True)
+        else:
+            print_line(line, sys.stderr)
 
     try:
-        yield draw if sys.stderr.isatty() else silent
+        yield draw
     finally:
-        clear_line()
+        _clear_line()
 
 
 def track(items: Iterable[T], label: str, total: int) -> Iterator[T]:

@@ -38,6 +38,12 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if "cupy" in getattr(item, "fixturenames", ())]
 
 
+@pytest.fixture(autouse=True)
+def _no_progress_in_logs(monkeypatch):
+    """Or what a command prints would depend on the speed of the machine."""
+    monkeypatch.setattr("escher_ising.progress.LOG_PACE", (np.inf, np.inf))
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)

@@ -1,4 +1,5 @@
 import io
+import os
 import sys
 from types import SimpleNamespace
 
@@ -6,7 +7,7 @@ import pytest
 
 from escher_ising import progress
 from escher_ising.commands import tell
-from escher_ising.progress import CLEAR_LINE, progress_bar, track
+from escher_ising.progress import CLEAR_LINE, LOG_PACE, progress_bar, track
 
 
 class Terminal(io.StringIO):
@@ -21,6 +22,7 @@ class Terminal(io.StringIO):
 def clock(monkeypatch):
     clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
     monkeypatch.setattr(progress, "time", clock)
+    monkeypatch.setattr(progress, "LOG_PACE", LOG_PACE)  # which other tests do without
     return clock
 
 
@@ -60,9 +62,24 @@ def test_a_bar_fits_the_line(drawn):
     assert len(drawn((2, 1, 2, "note " * 20))[0]) == 39
 
 
-def test_a_log_file_gets_no_bar(drawn):
+def test_a_log_gets_nothing_of_a_short_job(drawn):
     drawn((0, 0, 2), (5, 1, 2), stream=io.StringIO)
     assert sys.stderr.getvalue() == ""
+
+
+def test_a_log_gets_a_plain_line_twice_a_minute(drawn):
+    drawn(*[(second, second, 60) for second in range(61)], stream=io.StringIO)
+    assert sys.stderr.getvalue() == "job 10/60, 0:00:50 left\njob 40/60, 0:00:20 left\n"
+
+
+def test_a_job_goes_on_when_the_logs_reader_has_gone(clock, monkeypatch):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as log:
+        monkeypatch.setattr(sys, "stderr", log)
+        for _ in track(range(3), "job", total=3):
+            clock.now += 60
+    assert clock.now == 180
 
 
 def test_a_message_takes_the_place_of_the_bar(clock, monkeypatch):
