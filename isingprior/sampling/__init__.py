@@ -11,7 +11,7 @@ from escher_ising.seeds import random_stream
 from escher_ising.threads import chunks, threaded_map
 from isingprior.learned import DataWarning, LearnedModel
 from isingprior.model import IsingModel
-from isingprior.sampling.blocks import run_in_blocks
+from isingprior.sampling.blocks import STRIP, run_in_blocks
 from isingprior.sampling.likeness import unlike_the_data
 from isingprior.sampling.metropolis import random_spins, whole
 from isingprior.sampling.thresholds import random_thresholds
@@ -44,8 +44,8 @@ def advance(model: IsingModel, chains: Array, sweeps: int, rng: np.random.Genera
 
     def run(job: tuple[slice, list[int]]) -> Array:
         batch, seeds = chains[job[0]], job[1]
-        # Rows whose length is a power of two would evict one another from the cache: pad them.
-        spins = xp.ones((model.size, len(batch) + (16 - len(batch)) % 32), np.float32)
+        # An odd number of strips: rows of a power of two would evict one another from the cache.
+        spins = xp.ones((model.size, len(batch) + (STRIP - len(batch)) % (2 * STRIP)), np.float32)
         spins[:, : len(batch)] = xp.ascontiguousarray(batch.T)
         after = run_in_blocks(w, h, spins, random_thresholds(spins, seeds, threads))
         return after[:, : len(batch)].astype(np.int8).T

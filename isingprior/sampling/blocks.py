@@ -8,10 +8,11 @@ earlier in the same block. That leaves two operations for each spin: a product a
 
 from collections.abc import Iterable
 
-from escher_ising.backend import Array, array_module
+from escher_ising.backend import Array, array_module, per_device
 from escher_ising.threads import chunks
 
 TINY = 1e-24  # ceil(TINY · x) is 1 where x > 0, and else 0: NumPy's quickest step function
+STRIP = 64  # chains
 
 
 def global_flip(h: Array, spins: Array, threshold: Array) -> Array:
@@ -37,21 +38,33 @@ def split_couplings(w: Array, h: Array, block: slice) -> tuple[Array, Array]:
     return known, TINY * earlier
 
 
+def in_strips(matrix: Array) -> Array:
+    """(rows, chains) seen as (strips, rows, STRIP), where the chains divide so.
+
+    OpenBLAS copies the factors of a large product before it begins, but not those of a small one.
+    """
+    if per_device(matrix, cpu=matrix.shape[1] % STRIP, gpu=True):
+        return matrix
+    return matrix.reshape(len(matrix), -1, STRIP).swapaxes(0, 1)
+
+
 def run_in_blocks(w: Array, h: Array, spins: Array, thresholds: Iterable[Array]) -> Array:
     """The (N, chains) float32 spins after one sweep for each (N + 1, chains) array of thresholds.
 
     Each sweep ends with a proposal to flip every spin, which takes the last row.
     """
     xp, size = array_module(spins), len(spins)
-    state = xp.concatenate([spins / 2, xp.ones_like(spins[:1])])  # a field is a coupling to the 1
-    halves, blocks = state[:-1], []
-    for block in chunks(size, 16 if size < 128 else 32):
+    state = xp.ones((size + 1, spins.shape[1]), spins.dtype)  # a field is a coupling to the 1
+    xp.multiply(spins, 0.5, out=state[:-1])
+    halves, strips, blocks = state[:-1], in_strips(state), []
+    scratch = xp.empty_like(halves[: 16 if size < 128 else 32])  # (block, chains)
+    for block in chunks(size, len(scratch)):
         (known, earlier), rows = split_couplings(w, h, block), state[block]
         steps = [(earlier[i, : i + 1], rows[: i + 1], rows[i]) for i in range(len(rows))]
-        blocks.append((block, known, rows, steps))
+        blocks.append((block, known, scratch[: len(rows)], rows, steps))
     for threshold in thresholds:
-        for block, known, rows, steps in blocks:
-            fields = known @ state  # (block, chains)
+        for block, known, fields, rows, steps in blocks:
+            xp.matmul(known, strips, out=in_strips(fields))
             rows *= threshold[block]
             xp.subtract(fields, rows, out=rows)  # the known part of f − s t / 2
             for couplings, so_far, row in steps:
