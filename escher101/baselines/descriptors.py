@@ -9,6 +9,7 @@ where SURF has Haar wavelets.
 import numpy as np
 
 from escher101.baselines.keypoints import MARGIN, find_keypoints, scale_space, sigma_at
+from escher101.baselines.points import row_blocks
 from escher_ising.backend import Array, array_module
 
 REGIONS = 4  # along each side
@@ -23,7 +24,9 @@ def descriptors_of(picture: Array) -> Array:
     keypoints = find_keypoints(space)
     if len(keypoints) == 0:
         return array_module(space).zeros((0, LENGTH), space.dtype)
-    return describe(space, keypoints, directions_of(space, keypoints))
+    parts = (keypoints[part] for part in row_blocks(keypoints, 2 * (2 * MARGIN) ** 2))
+    described = [describe(space, some, directions_of(space, some)) for some in parts]
+    return array_module(space).concatenate(described)
 
 
 def directions_of(space: Array, keypoints: Array) -> Array:

@@ -46,15 +46,21 @@ def scale_space(picture: Array) -> Array:
 
 
 def blob_responses(space: Array) -> Array:
-    """The formula above by finite differences: (levels, H − 2, W − 2)."""
-    xp = array_module(space)
-    twice = 2 * space[:, 1:-1, 1:-1]
-    yy = space[:, 2:, 1:-1] + space[:, :-2, 1:-1] - twice
-    xx = space[:, 1:-1, 2:] + space[:, 1:-1, :-2] - twice
-    y = space[:, 2:] - space[:, :-2]
-    xy = (y[:, :, 2:] - y[:, :, :-2]) / 4
-    factors = xp.asarray(sigma_at(np.arange(len(space))) ** 4, space.dtype)
-    return factors[:, None, None] * (xx * yy - xy**2)
+    """The formula above: (levels, H − 2, W − 2)."""
+    factors = (sigma_at(np.arange(len(space))) ** 4).tolist()
+    return array_module(space).stack(
+        [factor * _determinant(blurred) for factor, blurred in zip(factors, space, strict=True)]
+    )
+
+
+def _determinant(blurred: Array) -> Array:
+    """Of the Hessian, by finite differences."""
+    twice = 2 * blurred[1:-1, 1:-1]
+    yy = blurred[2:, 1:-1] + blurred[:-2, 1:-1] - twice
+    xx = blurred[1:-1, 2:] + blurred[1:-1, :-2] - twice
+    y = blurred[2:] - blurred[:-2]
+    xy = (y[:, 2:] - y[:, :-2]) / 4
+    return xx * yy - xy**2
 
 
 def find_keypoints(space: Array) -> Array:

@@ -14,14 +14,16 @@ import numpy as np
 from escher101.baselines.points import pair_distances
 from escher101.inspection.receptive_fields import ReceptiveField, receptive_fields
 from escher101.inspection.scale import scale_of
+from escher101.network.backpropagation import backward, forward
 from escher101.network.checks import checked_labels
+from escher101.network.fast.twins import fast_twins
 from escher101.network.model import EscherNet
 from escher101.symmetry.autocorrelation import NEIGHBOURS, summits
 from escher_ising.backend import Array, array_module, to_host
 from escher_ising.errors import require
 from escher_ising.threads import chunks
 
-AT_ONCE = 16  # views, all of whose activations and gradients are held
+AT_ONCE = 16  # views, whose maps and gradients are held
 PEAK_THRESHOLD = 0.5  # of the way from a map's least value to its greatest. Open choice
 
 
@@ -38,11 +40,16 @@ def grad_cam(net: EscherNet, views: Array, classes: Array, layer: str | None = N
     layer = layer or list(fields)[-1]
     require(layer in fields, f"no layer with maps is called {layer!r}: use {', '.join(fields)}")
     one_hot = np.eye(len(net.classes))[to_host(checked_labels(classes, views, len(net.classes)))]
+    later = net.layers[list(fields).index(layer) + 1 :]
 
     def heat_of(part: slice) -> Array:
-        trace = net.trace(views[part])
-        alphas = trace.gradients(one_hot[part])[layer].mean(axis=(1, 2), keepdims=True)
-        return (alphas * trace.activations[layer]).sum(axis=3).clip(0, None)
+        maps = net.activations(views[part], layer).transpose(1, 2, 0, 3)  # (h, w, B, C)
+        xp = array_module(maps)
+        layers = [own.moved(xp, net.dtype) for own in later]
+        _, tape = forward(fast_twins(layers) if net.fast else layers, maps)
+        dmaps, _ = backward(tape, xp.asarray(one_hot[part], net.dtype))
+        heat = (dmaps.mean(axis=(0, 1)) * maps).sum(axis=3).clip(0, None)
+        return heat.transpose(2, 0, 1)
 
     maps = [heat_of(part) for part in chunks(len(views), AT_ONCE)]
     return HeatMaps(array_module(maps[0]).concatenate(maps), layer, fields[layer])

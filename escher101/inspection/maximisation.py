@@ -6,11 +6,14 @@ unit's positions. As in the paper, nothing regularises the picture. Open choice:
 between black and white, or else all of its contrast would gather in one spot.
 """
 
+import copy
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from escher101.network.architectures import VIEW_SIZE
+from escher101.network.layers import Layer
 from escher101.network.model import EscherNet
 from escher_ising.backend import Array, array_module, device_module, per_device, to_host
 from escher_ising.errors import require
@@ -21,6 +24,7 @@ from escher_ising.threads import chunks, threaded_map
 STEPS = 500
 WHITE = 3**0.5  # of an equalised view, once that has mean 0 and variance 1
 FIRST_RATE = 0.5  # of the picture's deviation. Open choice: it falls to zero in a straight line
+CACHED_PIXELS = 20_000  # of the pictures that a CPU climbs at once
 LEAK = 1e-3  # LEAK · Σ a joins the objective, so that an inactive unit still has a gradient
 
 
@@ -57,7 +61,7 @@ def maximise(
         return ascend(net, layer, chosen[part], xp.tile(noise, (len(chosen[part]), 1, 1)), steps)
 
     pictures = []
-    parts = chunks(len(chosen), per_device(noise, cpu=8, gpu=64))
+    parts = chunks(len(chosen), per_device(noise, cpu=CACHED_PIXELS // size**2 + 1, gpu=64))
     for part, own in zip(parts, threaded_map(pictures_of, parts), strict=True):
         pictures.append(own)
         progress(part.stop, len(chosen), layer)
@@ -67,7 +71,8 @@ def maximise(
 def ascend(net: EscherNet, layer: str, units: Array, pictures: Array, steps: int) -> Array:
     """Change each of the standardised pictures (U, H, W) so that it excites its own unit (U,)."""
     xp = array_module(pictures)
-    own = xp.arange(len(units)), ..., xp.asarray(units)
+    net = _with_only(net, layer, units)
+    own = xp.arange(len(units)), ..., xp.arange(len(units))
     for step in range(steps):
         trace = net.trace(pictures, layer)
         weights = xp.zeros_like(trace.output)
@@ -76,6 +81,18 @@ def ascend(net: EscherNet, layer: str, units: Array, pictures: Array, steps: int
         pictures = _standardised(pictures + FIRST_RATE * (1 - step / steps) * uphill)
         pictures = pictures.clip(-WHITE, WHITE)
     return pictures
+
+
+def _with_only(net: EscherNet, name: str, units: Array) -> EscherNet:
+    """A copy in which the layer of this name has only these units: the others would be waste."""
+
+    def narrowed(layer: Layer) -> Layer:
+        kept = {key: array[..., to_host(units)] for key, array in layer.parameters.items()}
+        return replace(layer, parameters=kept)
+
+    copied = copy.copy(net)
+    copied.layers = [narrowed(layer) if layer.name == name else layer for layer in net.layers]
+    return copied
 
 
 def _standardised(pictures: Array) -> Array:

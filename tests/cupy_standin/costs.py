@@ -166,7 +166,7 @@ def _fft(name, args, kwargs, result):
     copies = [
         not (full and all(x.shape[axis] == result.shape[axis] for axis in others)),
         x.dtype.kind != "c" and not name.startswith("rfft"),
-        not x.flags.c_contiguous or max(axes) != x.ndim - 1,
+        not x.flags.c_contiguous or not _has_a_plan(sorted(axes), x.ndim),
         name.startswith("irfft") and not kwargs.get("overwrite_x"),
     ]
     for _ in range(sum(copies)):
@@ -175,6 +175,12 @@ def _fft(name, args, kwargs, result):
     COUNTS.plans.add((name, result.shape, result.dtype, *axes))
     if (kwargs.get("norm") or "backward") != ("forward" if inverse else "backward"):
         kernel(name, result, result)
+
+
+def _has_a_plan(axes, ndim):
+    """cuFFT takes the last axis as it lies, or up to three adjacent ones at either end."""
+    adjacent = 1 < len(axes) <= 3 and axes[-1] - axes[0] == len(axes) - 1
+    return axes == [ndim - 1] or (adjacent and (axes[0] == 0 or axes[-1] == ndim - 1))
 
 
 def _join(name, args, kwargs, result):

@@ -245,6 +245,8 @@ def test_waits_are_counted(expression, count, cupy, waits):
         ("xp.tensordot(a, a[0], (1, 0))", 2, 4.25, 2),
         ("xp.fft.rfft(a)", 1, 2.5, 0),
         ("xp.fft.rfft(a, axis=0)", 2, 4.5, 2),
+        ("xp.fft.rfft2(a, axes=(0, 1))", 2, 5, 0),
+        ("xp.fft.rfft2(a, axes=(0, 2))", 3, 7, 2),
         ("xp.fft.irfft(xp.empty((4, 4, 3), complex))", 3, 7.5, 3),
         ("xp.concatenate([a, a])", 2, 4, 0),
         ("xp.asarray(np.ones(9)).get()", 2, 0, 0),
