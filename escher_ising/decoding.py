@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -11,6 +11,7 @@ from PIL import Image, ImageFile, TiffImagePlugin
 from PIL.ExifTags import Base as Tag
 
 from escher_ising.backend import Array
+from escher_ising.deep_pixels import is_compressed_in_planes, is_deep_pnm, plane_files, pnm_pixels
 from escher_ising.pixels import PLAIN_MODES, at_depth, plain_pixels, with_missing
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")
@@ -21,6 +22,7 @@ OTHER_BYTE_ORDER = {
     "16L": "16B",
     "16N": "16B" if sys.byteorder == "little" else "16L",
 }
+PREMULTIPLIED = 1  # a TIFF's ExtraSamples, where the colour is stored times its alpha
 GDAL_NODATA = 42113  # the TIFF tag in which maps declare the value that stands for "no data"
 
 
@@ -34,20 +36,14 @@ def open_image(file: BinaryIO) -> ImageFile.ImageFile:
 
 def decode(image: ImageFile.ImageFile, file: BinaryIO) -> Array:
     """The image's current page, with what its tags say of no-data and of depth."""
-    tags, is_rescaled = getattr(image, "tag_v2", {}), _is_rescaled_pgm(image)
-    pixels = _stored_pixels(image, file)
+    if is_deep_pnm(image):
+        return pnm_pixels(image, file)
+    tags, pixels = getattr(image, "tag_v2", {}), _stored_pixels(image, file)
     if GDAL_NODATA in tags:
         with np.errstate(over="ignore"):  # the lowest double is -inf in float32, as its pixels are
             is_no_data = pixels == float(tags[GDAL_NODATA].strip("\0"))
         return with_missing(pixels, is_no_data.all(axis=2) if pixels.ndim == 3 else is_no_data)
-    if tags.get(Tag.BitsPerSample) == (12,):
-        return at_depth(pixels, 4095)
-    return at_depth(pixels, 65535) if is_rescaled else pixels
-
-
-def _is_rescaled_pgm(image: ImageFile.ImageFile) -> bool:
-    """A PGM states its white. Pillow brings one between 255 and 65535 up to 65535."""
-    return image.format == "PPM" and image.mode == "I" and image.tile[0].codec_name != "raw"
+    return at_depth(pixels, 4095) if tags.get(Tag.BitsPerSample) == (12,) else pixels
 
 
 def _stored_pixels(image: ImageFile.ImageFile, file: BinaryIO) -> Array:
@@ -58,7 +54,7 @@ def _stored_pixels(image: ImageFile.ImageFile, file: BinaryIO) -> Array:
         return _unpack_as(file, image.tell(), lambda _: "RGBA").view(">u2").astype(np.uint16)
     if image.mode.startswith(("I", "F")):
         pixels = _deep_grey(image)
-    elif image.mode in ("RGB", "RGBA") and layout[-3:] in OTHER_BYTE_ORDER and "a" not in layout:
+    elif image.mode in ("RGB", "RGBA") and layout[-3:] in OTHER_BYTE_ORDER:
         pixels = _deep_colour(image, file)
     elif image.mode in PLAIN_MODES:
         pixels = np.asarray(_upright(image))
@@ -98,9 +94,22 @@ def _deep_grey(image: Image.Image) -> Array:
 
 def _deep_colour(image: Image.Image, file: BinaryIO) -> Array:
     """Of 16-bit colour Pillow keeps the high bytes. Told the wrong byte order, it keeps the low."""
-    high = _unpack_as(file, image.tell(), lambda same: same).astype(np.uint16)
-    low = _unpack_as(file, image.tell(), lambda old: old[:-3] + OTHER_BYTE_ORDER[old[-3:]])
-    return high << 8 | low
+    tags = getattr(image, "tag_v2", {})
+    if is_compressed_in_planes(tags):
+        planes = islice(plane_files(tags, file), len(image.mode))
+        pixels = np.dstack([_deep_grey(open_image(plane)) for plane in planes])
+    else:  # "a" is premultiplied alpha, which Pillow would divide out of each byte
+        high = _unpack_as(file, image.tell(), lambda old: old.replace("a", "A"))
+        low = _unpack_as(file, image.tell(), lambda old: _swapped(old.replace("a", "A")))
+        pixels = high.astype(np.uint16) << 8 | low
+    if tags.get(Tag.ExtraSamples, ())[:1] == (PREMULTIPLIED,):
+        colour, alpha = pixels[..., :3], np.maximum(pixels[..., 3:], 1)
+        colour[...] = np.rint(colour * (np.float32(65535) / alpha)).clip(0, 65535)
+    return pixels
+
+
+def _swapped(layout: str) -> str:
+    return layout[:-3] + OTHER_BYTE_ORDER[layout[-3:]]
 
 
 def _with_alpha(pixels: Array, key: Any, layout: str) -> Array:

@@ -7,9 +7,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
+from escher_ising.errors import InputError
 from escher_ising.images import write_png
 from escher_ising.pixels import as_grey, as_picture
-from tests.test_escher_ising.encoders import pillow, png, tiff
+from tests.test_escher_ising.encoders import colour_tiff, pillow, png, pnm, tiff
 
 # Neither black nor white occurs, so a picture that has been stretched is told from the clean one.
 COLOUR = np.random.default_rng(0).integers(20, 230, (12, 18, 3), dtype=np.uint8)
@@ -50,7 +51,7 @@ GREY_FILES = {
     "LZW TIFF": pillow(GREY, "TIFF", compression="tiff_lzw"),
     "16-bit PNG": png(deep(GREY), 16),
     "16-bit PNG with alpha": png(deep(np.dstack([GREY, OPAQUE])), 16),
-    "16-bit PGM": b"P5 18 12 65535\n" + deep(GREY).astype(">u2").tobytes(),
+    "16-bit PGM": pnm(deep(GREY)),
     "16-bit TIFF": tiff(deep(GREY)),
     "16-bit big-endian TIFF": tiff(deep(GREY), ">"),
     "8-in-16 PNG": png(GREY, 16),
@@ -78,6 +79,8 @@ COLOUR_FILES = {
 }
 DEEP_WRITERS = {
     "PNG": lambda pixels: png(pixels, 16),
+    "PNM": pnm,
+    "plain PNM": lambda pixels: pnm(pixels, plain=True),
     "TIFF": tiff,
     "big-endian TIFF": lambda pixels: tiff(pixels, ">"),
     "deflated TIFF": lambda pixels: tiff(pixels, deflate=True),
@@ -109,6 +112,31 @@ def test_all_sixteen_bits_are_kept(form, shape, read, rng):
     assert_array_equal(read(DEEP_WRITERS[form](pixels)), pixels, strict=True)
 
 
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("deflate", [False, True])
+@pytest.mark.parametrize("tiled", [False, True])
+def test_all_sixteen_bits_are_kept_in_planes(order, deflate, tiled, read, rng):
+    pixels = rng.integers(0, 65536, (18, 21, 3), dtype=np.uint16)
+    found = read(colour_tiff(pixels, order, True, deflate, tiled, more={274: 6}))
+    assert_array_equal(found, np.rot90(pixels, -1), strict=True)
+
+
+@pytest.mark.parametrize(("planes", "deflate"), [(False, False), (False, True), (True, True)])
+def test_premultiplied_alpha_is_divided_out_at_sixteen_bits(planes, deflate, read, rng):
+    colour, alpha = rng.integers(4096, size=(6, 7, 3)), rng.integers(2**15, 2**16, (6, 7, 1))
+    stored = np.dstack([np.rint(colour * alpha / 65535), alpha])
+    found = read(colour_tiff(stored, planes=planes, deflate=deflate, more={338: 1}))
+    assert_allclose(found, np.dstack([colour, alpha]), atol=1)
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_a_deep_ppm_has_its_stated_white_and_must_be_whole(plain, read):
+    content = pnm(deep(COLOUR // 8, 1000), 1000, plain)
+    assert_allclose(as_picture(read(content)), COLOUR // 8 / 255, atol=0.51 / 1000)
+    with pytest.raises(InputError, match="truncated"):
+        read(content[:-40])
+
+
 @pytest.mark.parametrize("channels", [2, 4])
 def test_all_sixteen_bits_are_kept_beside_alpha(channels, read, rng):
     pixels = rng.integers(0, 65536, (5, 7, channels), dtype=np.uint16)
@@ -125,7 +153,7 @@ def test_fewer_bits_in_sixteen(form, clean, white, read):
 
 @pytest.mark.parametrize("clean", [GREY, GREY // 8], ids=["bright", "dark"])
 def test_a_stated_depth_is_not_guessed(clean, read, tmp_path):
-    pgm = b"P5 18 12 1023\n" + deep(clean, 1023).astype(">u2").tobytes()
+    pgm = pnm(deep(clean, 1023), 1023)
     write_png(tmp_path / "ours.png", clean / 255 + 1e-4, 16, kind="pattern")
     for content in (tiff(deep(clean, 4095), bits=12), pgm, (tmp_path / "ours.png").read_bytes()):
         assert_allclose(as_grey(read(content)), clean / 255, atol=0.51 / 1023)
