@@ -98,7 +98,7 @@ def _larger_of_pairs(x: Array, axis: int) -> tuple[Array, Callable[[Array], Arra
     def backward(dy: Array) -> Array:
         dx = xp.empty(shape, dy.dtype)
         xp.multiply(dy, first_wins, out=dx[first])  # dx[first] = dy · first_wins, with no copy
-        xp.subtract(dy, dx[first], out=dx[second])
+        xp.multiply(dy, ~first_wins, out=dx[second])
         dx[*before, 2 * dy.shape[axis] :] = 0
         return dx
 

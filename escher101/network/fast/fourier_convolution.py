@@ -11,7 +11,6 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
-from scipy.fft import next_fast_len
 
 from escher101.network.fast.tiles import padded
 from escher101.network.layers import Arrays, Backward, Layer
@@ -23,7 +22,7 @@ class FourierConvolution(Layer):
         xp, fft = array_module(x), scipy_module(x, "fft")
         weight, bias = self.parameters["weight"], self.parameters["bias"]
         (height, width), size = x.shape[:2], len(weight)
-        shape = next_fast_len(height), next_fast_len(width)
+        shape = fft.next_fast_len(height), fft.next_fast_len(width)
         waves, sums = _waves(size, shape, x.dtype, xp)
 
         def to_spectra(maps: Array) -> Array:
