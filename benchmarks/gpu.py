@@ -6,6 +6,7 @@ Each job's input is already on its device, and the clock stops when the GPU has 
 import argparse
 import math
 import sys
+import traceback
 from functools import partial
 
 import numpy as np
@@ -123,17 +124,27 @@ def chosen_jobs(jobs, description):
         yield label.format(count), count, make
 
 
+def race(label, count, make):
+    (gpu,) = best_times(finished(make(count, "cuda"), "cuda"), rounds=2)  # the first compiles
+    (cpu,) = best_times(job := make(count, "cpu"), rounds=1)
+    if cpu < 1:  # so short that filling the caches may count
+        cpu = min(cpu, *best_times(job, rounds=1))
+    print(f"{label:48}{gpu * 1e3:10,.1f}{cpu * 1e3:10,.1f}{cpu / gpu:8.1f}×", flush=True)
+
+
 def main():
-    jobs = list(chosen_jobs(JOBS, __doc__))
+    jobs, failed = list(chosen_jobs(JOBS, __doc__)), []
     describe_machine()
     describe_gpu()
     print(f"{'':48}{'GPU, ms':>10}{'CPU, ms':>10}")
     for label, count, make in jobs:
-        (gpu,) = best_times(finished(make(count, "cuda"), "cuda"), rounds=2)  # the first compiles
-        (cpu,) = best_times(job := make(count, "cpu"), rounds=1)
-        if cpu < 1:  # so short that filling the caches may count
-            cpu = min(cpu, *best_times(job, rounds=1))
-        print(f"{label:48}{gpu * 1e3:10,.1f}{cpu * 1e3:10,.1f}{cpu / gpu:8.1f}×", flush=True)
+        try:
+            race(label, count, make)
+        except Exception:  # such as a lack of memory, which says nothing of the other jobs
+            traceback.print_exc()
+            failed.append(label)
+    if failed:
+        sys.exit(f"failed: {'; '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -45,7 +45,8 @@ def classifying(method, count, device):
 
 JOBS = {
     "train": gpu.JOBS["train"],
-    "sweep": ("a sweep of {:,} chains of 64 spins", 65_536, partial(gpu.sampling, 64, 1)),
+    "sweep": ("1 sweep of {:,} chains of 64 spins", 65_536, partial(gpu.sampling, 64, 1)),
+    "sweeps": ("2 sweeps of {:,} chains of 64 spins", 65_536, partial(gpu.sampling, 64, 2)),
     "tune": gpu.JOBS["tune"],
     "dither": ("Floyd's dither of {:,} files, 480 × 640", 17, dithering),
     "classify": ("classify {:,} files", 17, partial(classifying, "robust")),

@@ -41,6 +41,13 @@ def test_the_gpu_beside_the_cpu(rows_of):
     assert len(rows_of("gpu.py", "--scale=0.002")) == 12
 
 
+def test_the_other_jobs_run_after_one_has_failed(rows_of, monkeypatch, capsys):
+    monkeypatch.setattr("isingprior.dither", None)
+    with pytest.raises(SystemExit, match="failed: dither"):
+        rows_of("gpu.py", "dither", "kmeans", "--scale=0.002")
+    assert "k-means" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("job", "count", "launches", "waits"),
     [("tune", 34, 400, 30), ("dither", 2, 0, 0), ("classify", 3, 0, 0)],
