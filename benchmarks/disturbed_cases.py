@@ -30,12 +30,12 @@ NOISE = RNG.uniform(-1, 1, 2**21).astype(np.float32)
 
 
 def disturbed(x, by_array):
-    """Moved by up to ε of its type, which for float32 is 1.2e-7. Whole numbers stay exact."""
+    """Moved by up to ε of its type, 1.2e-7 for float32. Whole numbers and halves stay exact."""
     if not isinstance(x, np.ndarray | np.generic) or x.dtype.kind not in "fc" or not x.size:
         return x
     noise = np.resize(NOISE[RNG.integers(len(NOISE) // 2) :][: x.size], x.shape)
     with np.errstate(all="ignore"):
-        scale = np.where(x == np.round(x), 0, abs(x).mean() if by_array else abs(x))
+        scale = np.where(2 * x == np.round(2 * x), 0, abs(x).mean() if by_array else abs(x))
         x += np.nan_to_num(np.finfo(x.dtype).eps * scale * noise, posinf=0, neginf=0)
     return x
 
