@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.planted_bugs import EDITS
 from escher101.references import CASES as ESCHER_CASES
 from escher_ising.reference import case_differences, load_case, manifest_entry, reference_folder
 from isingprior.references import CASES as ISING_CASES
@@ -68,12 +69,10 @@ def test_the_functions_that_the_recipes_cite_exist():
 def test_the_arrays_are_laid_out_as_the_manual_says(case):
     for arrays in load_case(case, reference_folder()):
         assert all(array.flags.c_contiguous for array in arrays.values())
-        assert {x.dtype.str[1:] for x in arrays.values()} <= {
-            "f4",
-            "f8",
-            "i1",
-            "i4",
-            "i8",
-            "u1",
-            "b1",
-        }
+        assert all(re.fullmatch("f[48]|i[148]|[ub]1", x.dtype.str[1:]) for x in arrays.values())
+
+
+def test_the_planted_bugs_fit_todays_code():
+    for file, edits in EDITS.items():
+        text = (ROOT / file).read_text("utf-8")
+        assert not [bug for bug, old, _ in edits if text.count(old) != 1], file

@@ -18,7 +18,7 @@ from escher_ising.backend import Array, array_module, device_of, to_host
 from escher_ising.reference import Case
 
 TESTS = "tests/test_escher101/"
-VIEWS, CROP = 8000, 8
+VIEWS, CROP = 32_000, 4
 SIDE = 256  # pixels, of a cell so large that no shift wraps round
 
 
@@ -68,6 +68,7 @@ def _augmented(waves: Array) -> dict[str, Any]:
     quantiles = {name: np.quantile(x, [0.01, 0.25, 0.5, 0.75, 0.99]) for name, x in drawn.items()}
     return quantiles | {
         "mirrored": (areas < 0).mean(),
+        "correlations": np.corrcoef([*drawn["shifts"], drawn["turns"], drawn["cycles"]]),
         "shape": augment(copies(waves[0, 0])[0]).shape,
     }
 
@@ -77,7 +78,11 @@ def _initial_weights() -> dict[str, Any]:
         weights = (x for name, x in net.parameters.items() if name.endswith("weight"))
         return [(np.vdot(x, x) / x.shape[-1]) ** 0.5 for x in weights]
 
-    ours = {name: gains(EscherNet(architecture=name)) for name in ARCHITECTURES if name != "paper"}
+    ours = {
+        name: np.mean([gains(EscherNet(seed, architecture=name)) for seed in range(8)], axis=0)
+        for name in ARCHITECTURES
+        if name != "paper"
+    }
     return {"default": gains(EscherNet()), **ours}
 
 
@@ -99,17 +104,17 @@ CASES = [
     ),
     Case(
         "escher101.augment",
-        "the quantiles of the shifts, turns and cycles that are read back from 8,000 views",
+        "the quantiles of the shifts, turns and cycles that are read back from 32,000 views",
         "EscherNet 101, §3 and §4.6",
         TESTS + "patterns/test_augmentation.py::test_each_step_alone",
         0.04,
-        "a quantile of 8,000 draws has a standard error of up to 0.8% of the largest",
+        "five standard errors of a difference between two correlations",
         _waves,
         _augmented,
         recipe="`augmentation.py::augment`. The quantiles 0.01, 0.25, 0.5, 0.75 and 0.99 of the "
-        "`shifts`, `turns` and `cycles` of 8,000 views, and the share `mirrored`. We read them "
-        "back from the `waves`; a port may take them as it draws them. The default `shape` of one "
-        "view.",
+        "`shifts`, `turns` and `cycles` of 32,000 views, their `correlations`, and the share "
+        "`mirrored`. We read them back from the `waves`; a port may take them as it draws them. "
+        "The default `shape` of one view.",
     ),
     Case(
         "escher101.initial_weights",
@@ -117,11 +122,11 @@ CASES = [
         "EscherNet 101, §3, which leaves it open",
         TESTS
         + "network/test_model.py::test_the_default_is_the_papers_network_with_glorots_weights",
-        0.08,
-        "the smallest layer has 1,568 weights, and so a standard error of 1.8%",
+        0.04,
+        "4.5 standard errors of a difference between two means over 8 × 1,568 weights",
         lambda rng: {},
         _initial_weights,
         recipe="`network/model.py::EscherNet`. For the `default` network, `tied` and `products`: "
-        "each layer's √(Σ weight² / outputs).",
+        "each layer's √(Σ weight² / outputs). For the last two, its mean over eight seeds.",
     ),
 ]

@@ -18,6 +18,7 @@ from escher101.stimuli.presentation import present
 from escher101.stimuli.purity import has_extra_symmetry, is_repeated
 from escher101.stimuli.sets import generate
 from escher101.stimuli.texture import Texture, texture_for
+from escher101.stimuli.tiling import seamless
 from escher101.stimuli.tones import standardised, within_range
 from escher_ising.backend import Array, array_module, device_of, to_host
 from escher_ising.reference import Case
@@ -89,12 +90,17 @@ def _generator(noise: Array, phases: Array) -> dict[str, Array]:
     }
 
 
-def _motif(picture: Array) -> dict[str, Array]:
-    options: dict[str, Any] = {"cell_size": 16, "motif": picture, "device": device_of(picture)}
-    cells = {name: generate(name, **options).cells for name in ("pg", "p4m", "p6")}
-    group = group_named("p3")
-    positions = region_positions(group, lattice_for(group, 16), 24)
-    return cells | {"cut": motif_cell(picture, positions, 1.3, np.array([0.2, 0.9]))}
+def _region(name: str) -> Array:
+    return region_positions(group := group_named(name), lattice_for(group, 16), 24)
+
+
+def _motif(picture: Array, positions: Array) -> dict[str, Array]:
+    """Every group but p1 has several regions that are equally compact, of which any will do."""
+    return {
+        "p1": generate("p1", cell_size=16, motif=picture, device=device_of(picture)).cells,
+        "cut": motif_cell(picture, to_host(positions), 1.3, np.array([0.2, 0.9])),
+        "radii": np.sqrt([_region(name).var(axis=(0, 1)).sum() for name in ("pg", "p4m", "p6")]),
+    }
 
 
 def _augmentation_inputs(rng: np.random.Generator) -> dict[str, Array]:
@@ -116,12 +122,15 @@ def _augmentation(cells: Array, lattices: Array, **values: Array) -> dict[str, A
         "views": transformed_views(patterns, **on_host, size=32),
         "fixed": augment(patterns, shift=None, turn=30, cycles=5, reflect=1.0, size=16),
         "images": patterns.images(24),
+        "seamless": seamless(patterns[2], 30),
     }
 
 
 def _stimuli(images: Array) -> dict[str, Array]:
     shown = present(images, mean=0.4, contrast=0.3, mask=True)
-    return {"shown": shown, "darker": present(images, 0.3), "lighter": present(images, 0.7)}
+    faded = present(images, fade=3, gamma=2.2)
+    means = {"darker": present(images, 0.3), "lighter": present(images, 0.7)}
+    return {"shown": shown, "faded": faded, **means}
 
 
 CASES = [
@@ -192,15 +201,15 @@ CASES = [
     ),
     Case(
         "escher101.motif",
-        "a picture laid into the fundamental region of three groups",
+        "a picture laid into the fundamental region of two groups, and the size of three more",
         "ours",
         TESTS + "patterns/test_generator.py::test_a_motif_appears_whole_and_upright",
         *ONE_LEVEL,
-        lambda rng: {"picture": rng.random((60, 76), np.float32)},
+        lambda rng: {"picture": rng.random((60, 76), np.float32), "positions": _region("p3")},
         _motif,
-        recipe="`motif.py::region_positions`, `motif.py::motif_cell`. Cell size 16. `pg`, `p4m`, "
-        "`p6`: the first cell that `generate` makes of this motif. `cut`: for p3 on 24 nodes, at "
-        "zoom 1.3 and place (0.2, 0.9).",
+        recipe="`motif.py::region_positions`, `motif.py::motif_cell`. Cell size 16. `p1`: the "
+        "first cell that `generate` makes of this motif. `cut`: at the `positions`, with zoom 1.3 "
+        "and place (0.2, 0.9). The rms `radii` of the regions of pg, p4m and p6, on 24 nodes.",
     ),
     Case(
         "escher101.augmentation",
@@ -213,7 +222,8 @@ CASES = [
         _augmentation,
         recipe="`augmentation.py::transformed_views`, `patterns/sampling.py::sample_views`. "
         "`views`: 32 × 32. `fixed`: 16 × 16, not shifted, turned by 30°, at 5 cycles, mirrored. "
-        "`images`: 24 × 24, upright.",
+        "`images`: 24 × 24, upright. `seamless`: the last pattern by `tiling.py::seamless`, near "
+        "30 × 30.",
     ),
     Case(
         "escher101.stimuli",
@@ -224,7 +234,7 @@ CASES = [
         "float32 rounding",
         lambda rng: {"images": rng.random((2, 16, 20), np.float32)},
         _stimuli,
-        recipe="`presentation.py::present`. `shown`: mean 0.4, contrast 0.3, masked. `darker`, "
-        "`lighter`: mean 0.3 and 0.7 alone.",
+        recipe="`presentation.py::present`. `shown`: mean 0.4, contrast 0.3, masked. `faded`: "
+        "fade 3, gamma 2.2. `darker`, `lighter`: mean 0.3 and 0.7 alone.",
     ),
 ]

@@ -67,6 +67,22 @@ def slanted(rng: np.random.Generator) -> dict[str, Array]:
     return {"picture": as_bytes(scipy_module(flat, "ndimage").map_coordinates(flat, places))}
 
 
+def stretched(rng: np.random.Generator) -> dict[str, Array]:
+    """A p4 pattern on an oblique lattice, which leaves p2."""
+    cells = generate("p4", blur=2).cells
+    view = sample_views(cells, np.array([[[3, 21], [-15, 1.5]]]), np.zeros((1, 2)), (SIDE, SIDE))
+    return {"picture": as_bytes(view[0])}
+
+
+def bricks(rng: np.random.Generator) -> dict[str, Array]:
+    """A wall whose outlines are cmm, and whose bricks each have a colour of their own."""
+    rows, columns = np.indices((160, 200))
+    course, up = np.divmod(rows, 16)
+    brick, along = np.divmod(columns + 20 * (course % 2), 40)
+    colours = rng.uniform(0.4, 1, (10, 6, 3))[course, brick]
+    return {"picture": as_bytes(colours * ((up > 1) & (along > 1))[..., None])}
+
+
 def _coordinates() -> Array:
     """Those of each pixel on the oblique lattice: (2, SIDE, SIDE)."""
     return np.tensordot(np.linalg.inv(OBLIQUE).T, np.indices((SIDE, SIDE)), 1)

@@ -39,6 +39,16 @@ def _answers(pictures: Array, *method: str) -> dict[str, Any]:
     return _table([classify(picture, *method) for picture in pictures])
 
 
+def _photographs(slanted: Array, stretched: Array, bricks: Array) -> dict[str, Any]:
+    answers = [classify(slanted), classify(stretched), classify(bricks, shapes=True)]
+    return {
+        "groups": [[found.group == group for group in GROUPS] for found in answers],
+        "affine_groups": [[found.affine_group == group for group in GROUPS] for found in answers],
+        "slants": [found.slant for found in answers],
+        "lengths": np.sort([found.lengths or (0, 0) for found in answers]),
+    }
+
+
 def _residuals(picture: Array) -> dict[str, Any]:
     found = evidence.measured(cell_of(picture), 0.05)
     return {"residuals": found.residuals, "chance": found.chance, "translations": found.noise}
@@ -87,6 +97,20 @@ CASES = [
         _answers,
         recipe="`robust/classifier.py::classify_robustly`. As the case `umethod`, with "
         "probabilities for margins: `groups`, `rankings`, `lattices`, `confidences`, `scores`.",
+    ),
+    Case(
+        "escher101.photographs",
+        "the answers for a slanted view, a stretched pattern, and the shapes of a coloured wall",
+        "ours",
+        TESTS + "test_photographs.py::test_a_slanted_view_is_straightened",
+        *FITTED,
+        lambda rng: {
+            make.__name__: make(rng)["picture"]
+            for make in (made.slanted, made.stretched, made.bricks)
+        },
+        _photographs,
+        recipe="`classifier.py::classify`, for the `bricks` with shapes. For each picture: "
+        "`groups` and `affine_groups`, one-hot; `slants`; `lengths`, the shorter first.",
     ),
     Case(
         "escher101.asymmetry",

@@ -15,7 +15,7 @@ from isingprior.patches import cut_patches
 from isingprior.references.dithering import TESTS
 from isingprior.references.learners import TEST_FILE, data, draw
 from isingprior.references.models import parameters
-from isingprior.restoration import denoise
+from isingprior.restoration import denoise, estimate_flip
 from isingprior.sampling import sample
 from isingprior.scoring import score
 
@@ -48,7 +48,7 @@ def scored(w: Array, h: Array, spins: Array) -> dict[str, Array]:
 
 def flipped(rng: np.random.Generator) -> dict[str, Array]:
     """A dithered landscape of hills with a tenth of its pixels flipped, and its prior."""
-    rows, columns = np.indices((128, 128))
+    rows, columns = np.indices((256, 256))
     clean = dither(0.5 + 0.5 * np.sin(rows / 11) * np.cos(columns / 14 + rows / 40))
     model = learn(cut_patches(clean, 4), "nmf")
     noisy = np.where(rng.random(clean.shape) < 0.1, -clean, clean)
@@ -56,8 +56,9 @@ def flipped(rng: np.random.Generator) -> dict[str, Array]:
 
 
 def denoised(noisy: Array, clean: Array, w: Array, h: Array) -> dict[str, Array]:
-    restored = denoise(noisy, IsingModel(w, h))
-    return {"wrong": (restored != clean).mean(), "changed": (restored != noisy).mean()}
+    model = IsingModel(w, h)
+    wrong = (denoise(noisy, model) != clean).mean()
+    return {"flip": np.array(estimate_flip(noisy, model)), "wrong": wrong}
 
 
 CASES = [
@@ -133,15 +134,15 @@ CASES = [
     ),
     Case(
         name="isingprior.denoise",
-        about="The shares of pixels that are wrong, and that were changed, with no flip rate given",
+        about="The share of flipped pixels that is found, and the share that is still wrong",
         source="not in the paper",
         vouched_by=f"{TESTS}/test_restoration.py::"
         "test_the_share_of_flips_is_found_and_the_picture_gains",
-        tolerance=0.04,
-        reason="the pixels are dealt into folds at random",
+        tolerance=0.08,
+        reason="4.5 standard errors of a difference between two random deals into folds",
         inputs=flipped,
         compute=denoised,
-        recipe="`restoration/__init__.py::denoise`. The shares that differ from `clean` (`wrong`) "
-        "and from `noisy` (`changed`).",
+        recipe="`restoration/__init__.py::denoise`. The `flip` that it finds, and the share of its "
+        "pixels that differ from `clean` (`wrong`).",
     ),
 ]
