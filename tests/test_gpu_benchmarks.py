@@ -50,7 +50,7 @@ def test_the_other_jobs_run_after_one_has_failed(rows_of, monkeypatch, capsys):
 
 @pytest.mark.parametrize(
     ("job", "count", "launches", "waits"),
-    [("tune", 34, 400, 30), ("dither", 2, 0, 0), ("classify", 3, 0, 0)],
+    [("tune", 34, 400, 30), ("dither", 2, 0, 0), ("classify", 3, 0, 0), ("network", 3, 200, 2)],
 )
 def test_no_launch_is_spent_on_a_solvers_step_or_a_small_picture(
     job, count, launches, waits, cupy, counts, monkeypatch, tmp_path
