@@ -55,6 +55,9 @@ EDITS = {  # for each file: the bug, the text that is there, and what takes its 
         ("classify's default is the U-Method", 'method: str = "robust"', 'method: str = "umethod"'),
         ("classify ignores shapes", "find_cell(picture, shapes)", "find_cell(picture)"),
     ],
+    "escher101/classification.py": [
+        ("the tile is not symmetrised", "symmetrised: bool = True", "symmetrised: bool = False"),
+    ],
     "escher101/network_view.py": [
         ("a network's view is slanted the other way", "np.radians(20)", "np.radians(-20)"),
     ],
@@ -73,6 +76,9 @@ EDITS = {  # for each file: the bug, the text that is there, and what takes its 
     "isingprior/learners/nmf.py": [
         ("nmf's fields have a wrong sign", "xp.arctanh(m) - w @ m", "xp.arctanh(m) + w @ m"),
     ],
+    "isingprior/learners/priors.py": [
+        ("few samples get no stronger prior", "NEGLIGIBLE = 0.02", "NEGLIGIBLE = 0.2"),
+    ],
     "isingprior/learners/checked_monte_carlo.py": [
         ("mc returns half its couplings", "LearnedModel(model.w,", "LearnedModel(model.w / 2,"),
         (
@@ -88,7 +94,15 @@ EDITS = {  # for each file: the bug, the text that is there, and what takes its 
         ("sample makes one sweep", "DEFAULT_SWEEPS = 1000", "DEFAULT_SWEEPS = 1"),
         ("the sampler is 10% too cold", "model.w.astype(", "1.1 * model.w.astype("),
     ],
+    "isingprior/sampling/metropolis.py": [
+        ("a flip's ΔE lacks its factor of 2", "= 2 * spins[i] *", "= spins[i] *"),
+    ],
     "isingprior/scoring/__init__.py": [
+        (
+            "score's gain has the wrong sign",
+            "mean(log_p - independent)",
+            "mean(independent - log_p)",
+        ),
         ("score leaves out log Z", "log_weights - found.log_z,", "log_weights,"),
     ],
     "isingprior/restoration/__init__.py": [

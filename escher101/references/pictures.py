@@ -77,10 +77,9 @@ def stretched(rng: np.random.Generator) -> dict[str, Array]:
 def bricks(rng: np.random.Generator) -> dict[str, Array]:
     """A wall whose outlines are cmm, and whose bricks each have a colour of their own."""
     rows, columns = np.indices((160, 200))
-    course, up = np.divmod(rows, 16)
-    brick, along = np.divmod(columns + 20 * (course % 2), 40)
-    colours = rng.uniform(0.4, 1, (10, 6, 3))[course, brick]
-    return {"picture": as_bytes(colours * ((up > 1) & (along > 1))[..., None])}
+    course = rows // 16
+    brick = (columns + 20 * (course % 2)) // 40
+    return {"picture": as_bytes(rng.uniform(0.1, 1, (10, 6, 3))[course, brick])}
 
 
 def _coordinates() -> Array:

@@ -69,7 +69,8 @@ def _placement(picture: Array) -> dict[str, Any]:
     if found.placement is None:
         return {}
     corners = found.placement.to_pixels(np.array([(0, 0), (1, 0), (0, 1), (-1, -1)], float))
-    return {"corners": corners, "cell": found.placement.cell, "confidence": found.confidence}
+    cells = {"cell": found.mean_cell, "symmetrised": found.symmetrised_cell, "tile": found.tile()}
+    return {"corners": corners, "confidence": found.confidence, **cells}
 
 
 CASES = [
@@ -147,7 +148,8 @@ CASES = [
         made.worn,
         _placement,
         recipe="`placement.py::Placement`. The robust answer at certainty 0.8: its `confidence`, "
-        "its `cell`, and in pixels the `corners` (0, 0), (1, 0), (0, 1) and (−1, −1).",
+        "its mean `cell`, the `symmetrised` one, its `tile`, and in pixels the `corners` (0, 0), "
+        "(1, 0), (0, 1) and (−1, −1).",
     ),
     Case(
         "escher101.network_view",

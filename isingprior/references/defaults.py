@@ -17,6 +17,7 @@ from isingprior.references.learners import TEST_FILE, data, draw
 from isingprior.references.models import parameters
 from isingprior.restoration import denoise, estimate_flip
 from isingprior.sampling import sample
+from isingprior.sampling.metropolis import metropolis
 from isingprior.scoring import score
 
 BOLTZMANN = f"{TESTS}/test_sampling.py::test_samples_follow_the_boltzmann_distribution"
@@ -118,6 +119,18 @@ CASES = [
         inputs=parameters,
         compute=lambda w, h: moments(sample(IsingModel(w, h), 100_000, sweeps=20)),
         recipe="`sampling/__init__.py::sample`. After 20 sweeps: `moments` and `count`, as in the "
+        "case `sample`.",
+    ),
+    Case(
+        name="isingprior.plain_samples",
+        about="The same by the plain Metropolis algorithm, from 25,000 chains",
+        source="the Monte Carlo method",
+        vouched_by=f"{TESTS}/test_sampling.py::test_the_plain_sweep_gives_the_boltzmann_distribution",
+        tolerance=0.04,
+        reason="4.5 standard errors of a difference between two means of 25,000 spins",
+        inputs=parameters,
+        compute=lambda w, h: moments(metropolis(w, h, 25_000, sweeps=40)),
+        recipe="`metropolis.py::metropolis`. After 40 sweeps: `moments` and `count`, as in the "
         "case `sample`.",
     ),
     Case(

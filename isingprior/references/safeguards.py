@@ -4,6 +4,7 @@ import numpy as np
 
 from escher_ising.backend import Array
 from escher_ising.reference import Case
+from isingprior.learners import learn
 from isingprior.learners.methods import Learner
 from isingprior.learners.resampling import split, standard_errors
 from isingprior.learners.samples import pool, samples_of
@@ -27,6 +28,11 @@ def finite_models(spins: Array) -> dict[str, Array]:
     samples = samples_of(spins)
     models = {method: Learner(method).fit(samples) for method in ("ba", "exact")}
     return {f"{p}, {method}": getattr(m, p) for method, m in models.items() for p in "wh"}
+
+
+def shrunk(spins: Array) -> dict[str, Array]:
+    model = learn(spins, "plm")
+    return {"w": model.w, "h": model.h, "prior_width": np.array(model.prior_width)}
 
 
 def resampled(spins: Array, labels: Array, draws: Array) -> dict[str, Array]:
@@ -55,6 +61,17 @@ CASES = [
         compute=finite_models,
         recipe="`learners/methods.py::Learner`. With the default guards: `w, ba`, `h, ba`, `w, "
         "exact`, `h, exact`.",
+    ),
+    Case(
+        name="isingprior.few_samples",
+        about="w and h by plm from only 150 samples of 7 spins, and the prior that it then takes",
+        source="not in the paper",
+        vouched_by=f"{TESTS}/test_default_model.py::test_few_samples_do_not_inflate_plm",
+        tolerance=2e-3,
+        reason="that of plm",
+        inputs=lambda rng: {"spins": data(rng)["spins"][:150]},
+        compute=shrunk,
+        recipe="`priors.py::fit_with_prior`. `w`, `h`, and the `prior_width`.",
     ),
     Case(
         name="isingprior.bootstrap",

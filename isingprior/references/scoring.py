@@ -21,8 +21,9 @@ def rows(rng: np.random.Generator) -> dict[str, Array]:
 def scored(w: Array, h: Array, spins: Array, counts: Array) -> dict[str, Array]:
     with_gaps = array_module(spins).where(spins == 0, np.nan, spins)
     judged = score(IsingModel(w, h), with_gaps, counts=counts)
-    names = ("log_likelihood", "error", "independent", "log_z", "entropy", "multi_information")
-    return {name: np.array(getattr(judged, name)) for name in names}
+    names = ("log_likelihood", "error", "independent", "independent_error", "gain", "gain_error")
+    of_the_model = ("log_z", "entropy", "multi_information")
+    return {name: np.array(getattr(judged, name)) for name in (*names, *of_the_model)}
 
 
 def paths(rng: np.random.Generator) -> dict[str, Array]:
@@ -54,8 +55,8 @@ CASES = [
         inputs=rows,
         compute=scored,
         recipe="`scoring/__init__.py::score`. 0 marks a missing answer, and `counts` says how "
-        "often each row was seen. In nats: `log_likelihood` and its `error`, `independent`, "
-        "`log_z`, `entropy`, `multi_information`.",
+        "often each row was seen. In nats: `log_likelihood` and its `error`, `independent*`, "
+        "`gain*`, `log_z`, `entropy`, `multi_information`.",
     ),
     Case(
         name="isingprior.annealing",
