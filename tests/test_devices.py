@@ -90,7 +90,8 @@ def test_a_command_computes_on_the_gpu(command, run_on_the_gpu, cupy, monkeypatc
     uploads, asarray = [], cupy.asarray
     monkeypatch.setattr(cupy, "asarray", lambda *a, **k: uploads.append(1) or asarray(*a, **k))
     assert run_on_the_gpu(command) == 0, capsys.readouterr().err
-    assert bool(uploads) != command.startswith("isingprior dither")  # its picture is small
+    on_the_host = command.startswith(("escher101 classify", "isingprior dither"))  # docs/gpu.md
+    assert bool(uploads) != on_the_host
 
 
 @every_command
