@@ -26,9 +26,9 @@ if __name__ == "__main__":
     describe_machine()
     test, start = Sample(args.test, seed=(0,)), time.perf_counter()
     if args.method in SHIPPED:
-        result = answers(weights_of(EscherNet.pretrained(args.method)), test)
+        counts = answers(weights_of(EscherNet.pretrained(args.method)), test)["counts"]
     else:
-        result = baseline_answers(args.method, 500, Sample(100, seed=(1,)), test)
+        (counts,) = baseline_answers(args.method, 500, Sample(100, seed=(1,)), test)["counts"]
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-    print(f"{args.method}: {Confusion(result['counts']).summary}")
+    print(f"{args.method}: {Confusion(counts).summary}")
     print(f"{time.perf_counter() - start:.0f} s, peak memory {peak:.2f} GB")
