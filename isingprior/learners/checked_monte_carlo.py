@@ -25,7 +25,8 @@ from isingprior.learners.warm_start import warm_start
 from isingprior.optimisation import NotConvergedError
 from isingprior.sampling import advance
 
-TRIAL_SWEEPS = 4000  # the most that fresh chains get after the first round
+TRIAL_SWEEPS = 4000  # the most that fresh chains get, times the effort
+FIRST_TRIAL_SWEEPS = 2000  # after the first round, more would take longer than a second round
 MOST_CHAINS = 16384  # that doubling leads to
 
 
@@ -58,7 +59,8 @@ def checked_monte_carlo(
             continue
         model = model_of(final, mean)
         target = target_moments(data.moments, model, ridge)
-        trial = try_fresh_chains(model, target, effort * TRIAL_SWEEPS, rng, progress)
+        most_sweeps = FIRST_TRIAL_SWEEPS if effort == 1 else effort * TRIAL_SWEEPS
+        trial = try_fresh_chains(model, target, most_sweeps, rng, progress)
         if trial.passed:
             return LearnedModel(model.w, model.h, mismatch=trial.mismatch, burn_in=trial.sweeps)
         chains = trial.chains  # they show what is wrong with the model

@@ -35,7 +35,7 @@ class Samples:
     def of_spins(self, chosen: Array) -> "Samples":
         if len(chosen) == len(self.moments.sums):
             return self
-        spins = None if self.spins is None else self.spins[:, chosen]
+        spins = None if self.spins is None else self.spins.take(chosen, axis=1)
         return Samples(self.moments.of_spins(chosen), spins, self.counts)
 
     def draw(self, count: int, rng: np.random.Generator) -> Array:

@@ -10,7 +10,7 @@ from isingprior.learners.samples import Samples
 from isingprior.model import IsingModel
 
 MOST_ROWS = 2**15
-SHARE = 0.7  # of the pseudo-likelihood's couplings, at whose full strength the chains may freeze
+SHARE = 0.9  # of the pseudo-likelihood's couplings, at whose full strength the chains may freeze
 PRIOR_WIDTH, HALVINGS = 0.1, 30
 
 

@@ -8,8 +8,8 @@ from isingprior import enumeration
 from isingprior.learners import learn
 from isingprior.learners.missing import fit_incomplete
 from isingprior.learners.monte_carlo import target_moments
-from isingprior.learners.monte_carlo.newton import newton_step
-from isingprior.learners.parameters import parameters_of
+from isingprior.learners.monte_carlo.newton import newton_step, step_length
+from isingprior.learners.parameters import centred, centred_moments, parameters_of
 from isingprior.learners.reweighting import fit_reweighted
 from isingprior.learners.samples import samples_of
 from isingprior.learners.warm_start import balanced
@@ -62,9 +62,12 @@ def monte_carlo_steps(w: Array, h: Array, spins: Array, chains: Array) -> dict[s
     moments = moments_of(spins)
     theta = parameters_of(IsingModel(w, h), moments.mean)
     target = target_moments(moments, IsingModel(w, h), ridge=0.01)
+    mean = moments.mean
+    gradient = centred_moments(moments_of(chains), mean) - centred_moments(target, mean)
+    step = newton_step(gradient, x := centred(spins, mean), mean, ridge=0.01)
     return {
         "balanced fields": balanced(IsingModel(w, 2 * h), spins, moments.mean).h,
-        "step": -newton_step(moments_of(chains), target, chains, spins, ridge=0.01, rate=0.5),
+        "step": -step * step_length(step, gradient, centred(chains, mean), x, rate=0.5),
         "reweighted": fit_reweighted(theta, chains, moments, ridge=0, tolerance=1e-6),
     }
 
@@ -151,7 +154,7 @@ CASES = [
         recipe="`warm_start.py::balanced`, `newton.py::newton_step`, "
         "`reweighting.py::fit_reweighted`. `balanced fields`, from `w` and twice `h`. With θ as in "
         "`parameters.py::parameters_of`: `step`, its change in one step at ridge 0.01 and rate "
-        "0.5, with the Hessian from the `spins`; `reweighted`, its fit to the `chains` with no "
-        "ridge, to 1e-6.",
+        "0.5, with the Hessian and `step_length`'s data from the `spins`; `reweighted`, its fit to "
+        "the `chains` with no ridge, to 1e-6.",
     ),
 ]

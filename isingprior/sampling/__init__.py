@@ -12,7 +12,7 @@ from escher_ising.threads import chunks, threaded_map
 from isingprior.learned import DataWarning, LearnedModel
 from isingprior.model import IsingModel
 from isingprior.sampling.blocks import STRIP, run_in_blocks
-from isingprior.sampling.likeness import unlike_the_data
+from isingprior.sampling.likeness import MOST_SAMPLES, unlike_the_data
 from isingprior.sampling.metropolis import random_spins, whole
 from isingprior.sampling.thresholds import random_thresholds
 
@@ -21,7 +21,7 @@ BATCH = 4096  # chains; half as many of a large model, to stay in the cache
 GPU_CELLS = 2**27  # in a batch, which then takes 4 GB
 THREADED_CELLS = 2**16  # a smaller sweep is over before another thread has woken
 SWEEPS_AT_ONCE = 100  # between two reports of progress
-QUICK_CHAINS, QUICK_SWEEPS = 256, 100
+QUICK_CELLS, FEWEST_CHAINS, QUICK_SWEEPS = 2**15, 256, 100
 MOST_CELLS = 2**32
 
 
@@ -83,6 +83,9 @@ def sample(
 
 def quick_check(model: LearnedModel, seed: int = 0) -> str | None:
     """What a few short chains say against a model: enough to find one that is far from its data."""
-    rng = random_stream(seed)
-    chains = advance(model, random_spins(model, QUICK_CHAINS, rng), QUICK_SWEEPS, rng)
+    rng, count = (
+        random_stream(seed),
+        np.clip(QUICK_CELLS // model.size, FEWEST_CHAINS, MOST_SAMPLES),
+    )
+    chains = advance(model, random_spins(model, int(count), rng), QUICK_SWEEPS, rng)
     return unlike_the_data(model, chains)

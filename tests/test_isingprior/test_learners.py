@@ -3,20 +3,37 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.ndimage import gaussian_filter
 from scipy.optimize import minimize
 
-from isingprior import InputError, IsingModel, MonteCarloSettings, NotConvergedError, learn, sample
+from isingprior import (
+    InputError,
+    IsingModel,
+    MonteCarloSettings,
+    NotConvergedError,
+    cut_patches,
+    dither,
+    learn,
+    sample,
+)
 from isingprior.enumeration import exact_moments
 from isingprior.learners import parameters
 from isingprior.learners.bethe import bethe
 from isingprior.learners.exact import exact, unpack
 from isingprior.learners.fresh_chains import try_fresh_chains
-from isingprior.learners.monte_carlo import monte_carlo
-from isingprior.learners.monte_carlo.newton import conjugate_gradients, hessian_times
+from isingprior.learners.monte_carlo import Fit, maximise_likelihood, monte_carlo
+from isingprior.learners.monte_carlo.newton import (
+    SHARE,
+    conjugate_gradients,
+    hessian_times,
+    step_length,
+)
 from isingprior.learners.reweighting import fit_reweighted, fixed_sample
+from isingprior.learners.samples import samples_of
 from isingprior.learners.warm_start import balanced
 from isingprior.model import off_diagonal, upper_triangle
 from isingprior.moments import mismatch, moments_of
+from isingprior.sampling import advance
 
 DIRECT = ("nmf", "ba", "exact", "plm")
 
@@ -106,6 +123,27 @@ def test_conjugate_gradients_solve_a_linear_system(rng):
     root, target = rng.normal(size=(20, 6)), rng.normal(size=6)
     found = conjugate_gradients(lambda x: root.T @ (root @ x), target, lambda x: x / 2, 6)
     assert_allclose(found, np.linalg.solve(root.T @ root, target), atol=1e-4)
+
+
+def test_an_odd_chain_that_the_step_is_aimed_at_does_not_shorten_it(rng):
+    """If it did, couplings that hardly change the moments would stop far short."""
+    chains, data = parameters.centred(rng.choice([-1, 1], (2000, 64)), np.zeros(64)).reshape(
+        2, -1, 65
+    )
+    step = 1e-3 * off_diagonal(np.outer(chains[0], chains[0]))
+    gradient = step  # the Hessian of independent spins is the identity
+    assert step_length(step, gradient, chains, data, rate=1) == pytest.approx(SHARE, rel=0.25)
+    assert step_length(step, gradient, chains, chains, rate=1) < SHARE / 2
+
+
+def test_mc_does_not_stop_short_on_the_strong_couplings_of_a_smooth_dither(rng):
+    grey = gaussian_filter(rng.normal(size=(512, 512)), 12)
+    grey = (grey - grey.min()) / np.ptp(grey) + rng.normal(0, 0.01, grey.shape)
+    data = samples_of(cut_patches(dither(grey.clip(0, 1)), 4))
+    start = Fit(parameters.independent(data.moments.mean), data.draw(256, rng))
+    fit = maximise_likelihood(data, start, 0, MonteCarloSettings(), rng, advance)
+    found, best = fit.theta[:-1, :-1], exact(data.moments).w
+    assert (found * best).sum() / (best**2).sum() == pytest.approx(1, abs=0.012)
 
 
 def test_mc_agrees_with_exact(planted, draw):

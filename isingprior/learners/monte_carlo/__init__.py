@@ -17,8 +17,8 @@ from escher_ising.backend import Array, array_module
 from escher_ising.errors import require
 from escher_ising.progress import Progress, silent
 from escher_ising.seeds import random_stream
-from isingprior.learners.monte_carlo.newton import newton_step
-from isingprior.learners.parameters import independent, model_of
+from isingprior.learners.monte_carlo.newton import newton_step, step_length
+from isingprior.learners.parameters import centred, centred_moments, independent, model_of
 from isingprior.learners.samples import Samples, draw_rows, samples_to_fit
 from isingprior.model import IsingModel
 from isingprior.moments import Moments, mismatch, sum_moments
@@ -28,15 +28,15 @@ from isingprior.sampling.metropolis import run_chains
 Sampler: TypeAlias = Callable[[IsingModel, Array, int, np.random.Generator], Array]
 
 NOISE = 1.6  # a gradient of fewer standard errors (rms) counts as noise
-QUIET_STEPS = 48  # with such a gradient, before the loop ends
+QUIET_STEPS = 72  # with such a gradient, before the loop ends
 HESSIAN_ROWS = 2048  # of the data, and as many of the chains
 
 
 @dataclass(frozen=True)
 class MonteCarloSettings:
     chains: int | None = None  # by default, as `chain_count` says
-    steps: int = 150  # the most in a round
-    sweeps: int = 10  # for each step
+    steps: int = 200  # the most in a round
+    sweeps: int = 5  # for each step
     rounds: int = 4  # `learn` checks each round, and gives the next one twice the chains and sweeps
     gradient: float | None = None  # `learn` ends each round by reweighting down to this gradient
 
@@ -45,8 +45,8 @@ class MonteCarloSettings:
         require(least >= 1, "mc needs two or more chains, and one or more steps, sweeps and rounds")
 
     def chain_count(self, size: int) -> int:
-        """2,048; but more for few spins, where they cost little, and for many, which need them."""
-        usual = min(max(2048, 2**17 // size, 16 * size), 16384)
+        """4,096; but more for few spins, where they cost little, and for many, which need them."""
+        usual = min(max(4096, 2**17 // size, 16 * size), 16384)
         return usual if self.chains is None else self.chains
 
 
@@ -71,20 +71,24 @@ def maximise_likelihood(
 ) -> Fit:
     """The paper's loop: sample the model, compare the moments, and take a Newton step."""
     theta, chains, average = start.theta, start.chains, start.theta
-    needed, quiet = min(QUIET_STEPS, settings.steps // 2 + 1), 0
-    for step in range(settings.steps):
-        model = model_of(theta, data.moments.mean)
-        hessian_rows = rows_for_the_hessian(data, chains, rng)
+    mean, needed, quiet = data.moments.mean, min(QUIET_STEPS, settings.steps // 2 + 1), 0
+    for done in range(1, settings.steps + 1):
+        model = model_of(theta, mean)
+        hessian_rows = centred(rows_for_the_hessian(data, chains, rng), mean)
 
         chains = sampler(model, chains, settings.sweeps, rng)
         found, target = sum_moments(chains), target_moments(data.moments, model, ridge)
-        rate = 1 - quiet / needed
-        theta = theta - newton_step(found, target, chains, hessian_rows, ridge, rate)
+        gradient = centred_moments(found, mean) - centred_moments(target, mean)
+
+        step = newton_step(gradient, hessian_rows, mean, ridge)
+        rate = min(1.25 * (1 - quiet / needed), 1) ** 2
+        others = centred(data.draw(HESSIAN_ROWS, rng), mean)
+        theta = theta - step * step_length(step, gradient, centred(chains, mean), others, rate)
 
         quiet += mismatch(found, target) < NOISE
         # A running mean of θ, which begins after the first third of the quiet steps.
         average = average + (theta - average) / max(quiet - needed // 3, 1)
-        progress(step + 1, min(step + 1 + needed - quiet, settings.steps), "Newton steps")
+        progress(done, min(done + needed - quiet, settings.steps), "Newton steps")
         if quiet == needed:
             break
     return Fit(average, chains, settled=quiet == needed)

@@ -7,34 +7,27 @@ Conjugate gradients solve H step = g from products of H with a direction alone.
 import numpy as np
 
 from escher_ising.backend import Array, array_module
-from isingprior.learners.parameters import centred, centred_moments, log_weights
+from isingprior.learners.parameters import log_weights
 from isingprior.model import inner, off_diagonal
-from isingprior.moments import Moments
 from isingprior.optimisation import Map
 
-ITERATIONS = 15  # of conjugate gradients
-DAMPING = 0.05  # added to H's diagonal, as a share of what that is for independent spins
-SHARE = 0.6  # of the way to the minimum that a step goes, so as to pass on less of the noise
+ITERATIONS = 10  # of conjugate gradients
+DAMPING = 0.1  # added to H's diagonal, as a share of what that is for independent spins
+SHARE = 0.8  # of the way to the minimum that a step goes, so as to pass on less of the noise
 MOST_STRETCH = 1.5  # that minimum is taken to lie no more Newton steps away than this
 TRUST = 1 / 16  # times √N: the most that a step may change the chains' energies (their std)
 
 
-def newton_step(
-    found: Moments, target: Moments, chains: Array, rows: Array, ridge: float, rate: float
-) -> Array:
-    """What to take from θ, given the moments `found` in the chains, and other rows for H."""
-    xp, mean = array_module(chains), target.mean
-    gradient = centred_moments(found, mean) - centred_moments(target, mean)
-
-    x, weights = centred(rows, mean), xp.full(len(rows), 1 / len(rows), np.float32)
-    damping = damping_of(mean, len(rows)) + ridge
-    step = conjugate_gradients(
+def newton_step(gradient: Array, x: Array, mean: Array, ridge: float) -> Array:
+    """H⁻¹ gradient, with H from the rows of x."""
+    weights = array_module(x).full(len(x), 1 / len(x), np.float32)
+    damping = damping_of(mean, len(x)) + ridge
+    return conjugate_gradients(
         lambda direction: hessian_times(x, weights, direction) + damping * direction,
         gradient,
         precondition=lambda residual: residual / damping,
         iterations=ITERATIONS,
     )
-    return step_length(step, gradient, centred(chains, mean), rate) * step
 
 
 def weighted_products(x: Array, weights: Array) -> Array:
@@ -58,9 +51,15 @@ def damping_of(mean: Array, rows: int) -> Array:
     return DAMPING * variance[:, None] * variance + 2 * 16 / rows
 
 
-def step_length(step: Array, gradient: Array, x: Array, rate: float) -> float:
-    """Along the step, the chains give the curvature too: the variance of their change in energy."""
-    spread = float(log_weights(x, step).std()) + 1e-12
+def step_length(step: Array, gradient: Array, chains: Array, data: Array, rate: float) -> float:
+    """The curvature along the step is the variance of the change in energy.
+
+    The step is aimed at the few oddest of the chains, whose variance is then far too large. So it
+    is taken from other rows of data, or from the chains' mean deviation if that gives more.
+    """
+    change = log_weights(chains, step)
+    deviation = (np.pi / 2) ** 0.5 * float(abs(change - change.mean()).mean())  # a Gaussian's std
+    spread = max(float(log_weights(data, step).std()), deviation, 1e-12)
     to_the_minimum = inner(gradient, step) / 2 / spread**2  # the matrices hold each pair twice
     trusted = TRUST * max(len(step) - 1, 64) ** 0.5 / spread
     return min(rate * SHARE * min(to_the_minimum, MOST_STRETCH), trusted)
