@@ -7,14 +7,15 @@ from typing import TypeAlias
 
 from escher_ising.errors import require
 from isingprior.spins.columns import Choices, check_width, column_of, ticks_in
-from isingprior.spins.rules import NO_SPINS
-from isingprior.spins.spelling import WORDS, Value, table_pair, value_of
+from isingprior.spins.rules import NO_SPINS, own_pairs
+from isingprior.spins.spelling import WORDS, Value, known_pair, table_pair, value_of
 from isingprior.spins.strings import is_string, string_columns
 
 Cells: TypeAlias = Sequence[str]
 Row: TypeAlias = tuple[int, Cells]  # with its number in the file, from 1
 
 MOST_HEADERS = 3  # Qualtrics writes a name, a question and a key for each column
+MOST_TITLES = 3  # that look like rows with few answers; more of them are such rows
 TICKS = "its columns hold blanks and one answer each: give --values ,any if a blank means no"
 
 
@@ -28,6 +29,7 @@ class Body:
     spins: frozenset[Value]
     gaps: frozenset[Value]
     has_strings: bool
+    blank_is_spin: bool
 
     def is_spin(self, cell: str) -> bool:
         return value_of(cell) in self.spins or (self.has_strings and is_string(cell))
@@ -44,6 +46,9 @@ class Body:
     def is_data(self, cells: Cells) -> bool:
         """Whether a row near the top is meant as data, even if it has a gap or a third value."""
         answers = self.answers(cells)
+        is_sparse = self.blank_is_spin and len(cells) == self.width and not self.is_full(cells)
+        if is_sparse and not (self.places[0] == 0 and cells[0].strip()):  # where a title stands
+            return True
         if len(cells) != self.width and not all(map(self.is_spin, filter(None, cells))):
             return (
                 not is_comment(cells) and len(answers) == len(self.places) and self._fits(answers)
@@ -95,8 +100,14 @@ def find_body(head: Sequence[Row], choices: Choices) -> Body:
     are_ticks = len(places) < len({tick for _, tick in ticks_in(columns).values()} - gaps) > 1
     require(choices.pair or len(places) > 1 or not are_ticks, TICKS)
     require(places, NO_SPINS)
+    if not strings:  # a row may hold its only answers in columns with another pair
+        rest = {c: tallies[c.number] for c in columns if c.number in tallies.keys() - places}
+        own = {*own_pairs(rest, len(places), are_chosen=False)}
+        own |= {c for c, tally in rest.items() if len(tally) == 2 and known_pair({*tally})}
+        places = sorted([*places, *(column.number for column in own)])
+        spins |= {value for column in own for value in rest[column]}
     filled = max(mode(map(filled_width, lower)), places[-1] + 1)
-    return Body(width, filled, places, spins, gaps, bool(strings))
+    return Body(width, filled, places, spins, gaps, bool(strings), "" in choices.pair)
 
 
 def find_top(head: Sequence[Row], body: Body, header: int | None) -> tuple[int, int | None]:
@@ -114,10 +125,15 @@ def find_top(head: Sequence[Row], body: Body, header: int | None) -> tuple[int, 
 
 def _headers(head: Sequence[Row], body: Body, given: list[int]) -> list[int]:
     """The last unbroken run of rows that span the table and stand above its data."""
-    run = list(given)
+    run, sparse_rows = list(given), 0
     for k in range(run[0] + 1 if run else 0, len(head)):
         (number, cells), (above, cells_above) = head[k], head[k - 1]
         if not body.is_full(uncommented(cells)) or filled_width(cells) > body.width + 1:
+            sparse_rows += (
+                len(cells) == body.width and body.is_data(cells) and any(body.answers(cells))
+            )
+            if sparse_rows > MOST_TITLES:
+                break
             continue
         answers = body.answers(cells)
         are_names = is_numbering(answers) and not all(map(body.is_spin, answers))

@@ -38,7 +38,7 @@ def sheet_of_rows(
     top = head[0 if named is None else named][1]
     notes += _doubts(head, body, start, named, word) if header is None else []
 
-    sieve = Sieve(body, None if named is None else top, "" in choices.pair)
+    sieve = Sieve(body, None if named is None else top)
     sieve.remarks += [n for k, (n, cells) in enumerate(head[:start]) if k != named and any(cells)]
     names = [None] * body.width if named is None else layout.names_in(top, body)
     data = sieve.data(chain(head[start:], rows))
@@ -59,7 +59,9 @@ def _doubts(head: list[Row], body: Body, start: int, named: int | None, word: st
         return [
             f"{word} {number} is read as spins: --header {number} reads it as names"
         ] * could_be_names
-    could_be_spins = any(body.is_spin(a) and not a.strip().isalpha() for a in answers)
+    could_be_spins = any(
+        value_of(a) in body.gaps or (body.is_spin(a) and not a.strip().isalpha()) for a in answers
+    )
     return [f"{word} {number} is read as names: --header 0 reads it as spins"] * could_be_spins
 
 
@@ -77,8 +79,8 @@ def _refuse_answers_as_names(columns: list[Column], row: str) -> None:
 class Sieve:
     """Parts the rows of data from the others, and keeps the numbers of both."""
 
-    def __init__(self, body: Body, header: Cells | None, blank_is_spin: bool) -> None:
-        self.body, self.header, self.blank_is_spin = body, header, blank_is_spin
+    def __init__(self, body: Body, header: Cells | None) -> None:
+        self.body, self.header = body, header
         self.kept, self.remarks, self.longer = array("q"), list[int](), list[int]()
 
     def data(self, rows: Iterable[Row]) -> Iterator[Cells]:
@@ -105,7 +107,7 @@ class Sieve:
         body, fits = self.body, len(cells) == self.body.width
         answers = body.answers(cells)
         if all(value_of(answer) in body.gaps for answer in answers):  # dashes are a row of units
-            return not ("".join(answers).strip(" -") or (self.blank_is_spin and fits))
+            return not ("".join(answers).strip(" -") or (body.blank_is_spin and fits))
         if layout.is_comment(cells) and not (fits and body.is_data(cells)):
             return True
         if all(body.is_spin(answer) or value_of(answer) in body.gaps for answer in answers):

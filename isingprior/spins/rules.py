@@ -96,7 +96,7 @@ def _spin_columns(columns: list[Column], gaps: frozenset[Value], choices: Choice
     pairs = pairs_in_use([*tallies.values()], _pair([*tallies.values()], columns, gaps, choices))
     spelled = {c: spelling for c, t in tallies.items() if (spelling := _spelling(c, t, pairs))}
     others = {column: tally for column, tally in tallies.items() if column not in spelled}
-    spelled |= _own_pairs(others, len(spelled), choices.columns is not None)
+    spelled |= own_pairs(others, len(spelled), choices.columns is not None)
     spelled |= {column: [column.pair] for column in tallies if column.pair and not choices.pair}
     spelled |= {column: [pair] for column, pair in choices.ticks(columns).items()}
     if choices.columns is not None:
@@ -115,7 +115,7 @@ def _spelling(column: Column, tally: Tally, pairs: list[Pair]) -> list[Pair]:
     return sorted(allowed, key=lambda pair: -tally[pair[0]] - tally[pair[1]])  # its own comes first
 
 
-def _own_pairs(tallies: dict[Column, Tally], spins: int, are_chosen: bool) -> Spelled:
+def own_pairs(tallies: dict[Column, Tally], spins: int, are_chosen: bool) -> Spelled:
     """A column of two other values, such as a party beside its votes, is as a rule a label.
 
     It is a spin if another column has the same two, or if most columns have pairs of their own.

@@ -171,6 +171,31 @@ def test_a_row_may_be_all_blanks_where_a_blank_is_a_spin(load):
     assert_array_equal(table.spins, [[-1, -1, -1], *SPINS])
 
 
+@pytest.mark.parametrize("label", ["", "p{},"])
+@pytest.mark.parametrize("values", [",x", ",any"])
+def test_first_rows_without_a_tick_are_kept(load, label, values):
+    up = np.vstack([0 * UP[:2], UP[:4]])
+    table = load(text(down="", up="x", before=label, rows=up), values=values)
+    assert_array_equal(table.spins, np.where(up, 1, -1))
+
+
+def test_a_stray_row_among_sparse_ticks_is_no_header(load):
+    sparse = "x,,\n,x,\n,,x\n" * 2
+    with pytest.raises(InputError, match=r"row 7.*third value"):
+        load(f"{sparse}p,q,r\n{sparse * 5}", values=",x")
+
+
+@pytest.mark.parametrize("pairs", ["0 1, no yes", "left right, blue brown, cat dog"])
+@pytest.mark.parametrize("row", [0, 9])
+def test_a_row_with_its_only_answer_in_another_pair_is_kept(load, pairs, row):
+    pairs = [pair.split() for pair in pairs.split(",")]
+    for kept in range(len(pairs)):
+        rows = [[pair[int(up)] for pair, up in zip(pairs, ups, strict=False)] for ups in [*UP] * 3]
+        rows[row] = [cell * (k == kept) for k, cell in enumerate(rows[row])]
+        spins = load("\n".join(map(",".join, rows))).spins
+        assert spins.shape == (18, len(pairs)) and np.isfinite(spins[row]).sum() == 1
+
+
 def test_a_first_row_of_one_and_two_is_no_second_header(load):
     assert_array_equal(
         load("note,a,b\n" + text(",", "1", "2", ",", rows=UP[:, :2])).spins, SPINS[:, :2]
