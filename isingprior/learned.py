@@ -8,6 +8,11 @@ from isingprior.model import IsingModel
 from isingprior.spins.spelling import Spelling
 
 
+def zero_one_fields(w: Array, h: Array) -> Array:
+    """The fields for variables n = (s + 1) / 2 of 0 and 1, whose couplings are 4 w."""
+    return 2 * h - 2 * w.sum(axis=1)
+
+
 class DataWarning(Notice):
     """The data leave part of a model undecided, or its samples are not like them."""
 
@@ -25,6 +30,7 @@ class LearnedModel(IsingModel):
     prior_width: float | None = None  # of the Gaussian prior on each coupling, if one was needed
     w_error: Array | None = None  # standard errors, if they were asked for
     h_error: Array | None = None
+    zero_one_error: Array | None = None  # of the fields for variables of 0 and 1
     mismatch: float | None = None  # mc: of fresh chains with the data, in standard errors (rms)
     burn_in: int | None = None  # mc: the sweeps that those chains were given
 

@@ -12,9 +12,10 @@ from typing import TypeAlias
 import numpy as np
 
 from escher_ising.backend import Array, to_host
-from escher_ising.errors import require
+from escher_ising.errors import notice, require
 from escher_ising.files import PathLike, check_output, overwriting, replacing, write_json
 from escher_ising.marks import kind_of
+from isingprior.learned import zero_one_fields
 from isingprior.model import IsingModel
 from isingprior.spins import spin_names
 
@@ -38,10 +39,13 @@ def export_model(folder: PathLike, model: IsingModel, zero_one: bool = False) ->
     require(isinstance(model, IsingModel), "write export_model(folder, model)")
     names = [as_text(name) for name in spin_names(model.size, getattr(model, "names", None))]
     w, h = [to_host(model.w)], [to_host(model.h)]
-    for columns, name in ((w, "w_error"), (h, "h_error")):
+    if zero_one:
+        h = [zero_one_fields(w[0], h[0])]
+    for columns, name in ((w, "w_error"), (h, "zero_one_error" if zero_one else "h_error")):
         columns += [] if getattr(model, name, None) is None else [to_host(getattr(model, name))]
-    if zero_one:  # the error of this field would need the covariance of h and w
-        w, h = [4 * matrix for matrix in w], [2 * h[0] - 2 * w[0].sum(axis=1)]
+    if zero_one and len(h) < len(w):
+        notice("the model lacks the errors of the fields for 0 and 1: learn it again to get them")
+    w = [4 * matrix for matrix in w] if zero_one else w
 
     tables = [_edges(names, w), _nodes(names, h), *(_matrix(names, matrix) for matrix in w)]
     paths = [Path(folder, name) for name in FILES[: len(tables)]]

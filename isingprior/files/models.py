@@ -74,7 +74,7 @@ def _shapes(size: int) -> dict[str, tuple[int, ...]]:
     by_pair = ["w_error", "data_pairs", "data_together", "data_means_together"]
     triplets = min(math.comb(size, 3), MOST_TRIPLETS)
     shapes: dict[str, tuple[int, ...]] = dict.fromkeys(by_pair, (size, size))
-    shapes |= dict.fromkeys(["h_error", "data_means"], (size,))
+    shapes |= dict.fromkeys(["h_error", "zero_one_error", "data_means"], (size,))
     return shapes | {"data_triplets": (triplets,), "data_up_counts": (size + 1,)}
 
 

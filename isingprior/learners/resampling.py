@@ -13,7 +13,7 @@ from escher_ising.backend import Array, array_module, to_host
 from escher_ising.errors import InputError, require
 from escher_ising.progress import silent
 from escher_ising.seeds import random_stream
-from isingprior.learned import LearnedModel
+from isingprior.learned import LearnedModel, zero_one_fields
 from isingprior.learners.degeneracy import undecided
 from isingprior.learners.methods import Learner
 from isingprior.learners.samples import Samples, pool, samples_of
@@ -67,23 +67,25 @@ def dealt(counts: Array, hands: int, rng: np.random.Generator) -> Iterator[Array
 def standard_errors(
     model: LearnedModel, groups: Sequence[Samples], learner: Learner, draws: Array
 ) -> Array:
-    """(N + 1, N), w above h: their standard deviation over fits to each row of drawn groups.
+    """(N + 2, N): the scatter of w, h and the 0/1 fields, over fits to each row of drawn groups.
 
     A state that the data lack is lacking in every resample, which would make the least known
     parameters look the surest. Open choice: their error is at least 1, the width of the prior.
     """
     xp, resamples = array_module(model.w), len(draws)
-    sums, squares = xp.zeros((2, model.size + 1, model.size))
+    sums, squares = xp.zeros((2, model.size + 2, model.size))
     for done, drawn in enumerate(draws.tolist(), start=1):
         quiet = replace(learner, seed=learner.seed + done, progress=silent)
         again = quiet.fit(pool([groups[k] for k in drawn]), model.names)
-        change = xp.vstack([again.w - model.w, again.h - model.h])
+        w, h = again.w - model.w, again.h - model.h
+        change = xp.vstack([w, h, zero_one_fields(w, h)])
         sums += change
         squares += change**2
         learner.progress(done, resamples, "resamples")
     variance = xp.maximum(squares - sums**2 / resamples, 0) / (resamples - 1)
     variance *= len(groups) / (len(groups) - 1)  # few groups vary too little
-    return xp.maximum(xp.sqrt(variance), xp.vstack(undecided(pool(groups))))
+    w, h = undecided(pool(groups))
+    return xp.maximum(xp.sqrt(variance), xp.vstack([w, h, 2 * h]))
 
 
 def with_errors(
@@ -95,4 +97,4 @@ def with_errors(
         errors = standard_errors(model, groups, learner, draws)
     except InputError as error:
         raise InputError(f"no error bars: in a resample of the data, {error}") from error
-    return replace(model, w_error=errors[:-1], h_error=errors[-1])
+    return replace(model, w_error=errors[:-2], h_error=errors[-2], zero_one_error=errors[-1])

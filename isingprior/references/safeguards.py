@@ -84,7 +84,7 @@ CASES = [
         compute=resampled,
         recipe="`resampling.py::standard_errors`. By nmf. `labels` puts each sample in a group, "
         "and each row of `draws` lists the groups of a resample. `errors`: those of w, above a row "
-        "for h.",
+        "for h and one for `learned.py::zero_one_fields`.",
     ),
     Case(
         name="isingprior.mismatch",

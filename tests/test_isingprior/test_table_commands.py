@@ -114,6 +114,15 @@ def test_exported_parameters_give_the_same_distribution(run):
     assert pd.read_csv("m-csv/matrix-errors.csv").iloc[0, 2] == 0.24
 
 
+def test_fields_for_zero_and_one_are_exported_with_their_errors(run):
+    """Of two variables, each field is the log odds while the other is 0: Woolf's error."""
+    Path("t.csv").write_text("a,b,n\n0,0,4000\n0,1,400\n1,0,1500\n1,1,900\n")
+    assert run("learn", "t.csv", "--counts", "n", "--resamples", 200, "--out", "m.npz")[0] == 0
+    assert run("export", "m.npz", "--zero-one")[0] == 0
+    expected = np.sqrt(1 / 4000 + 1 / np.array([1500, 400]))
+    assert list(pd.read_csv("m-csv/nodes.csv")["error"]) == pytest.approx(expected, rel=0.2)
+
+
 def test_an_export_replaces_only_its_own_files(run):
     save_model("m.npz", CHAIN)
     export_model("m-csv", LearnedModel(CHAIN.w, CHAIN.h, w_error=CHAIN.w, h_error=CHAIN.h))
