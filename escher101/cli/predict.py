@@ -6,14 +6,17 @@ scale, use `classify`.
 
 import argparse
 import json
+from itertools import islice
 from pathlib import Path
 
+from escher101.cli.batch import answers_for
 from escher101.network.model import EscherNet
-from escher101.network.pictures import predict
-from escher_ising.commands import ANSWERED, FAILED, add_device, answer, tell
-from escher_ising.errors import InputError
+from escher101.network.pictures import votes, voting_views
+from escher_ising.commands import ANSWERED, FAILED, add_device, answer
 from escher_ising.images import find_pictures
-from escher_ising.progress import track
+
+# Pictures at a time. A CPU gains nothing from more, and alone a picture is always rounded alike.
+BATCH = {"cpu": 1, "cuda": 32}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,15 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     net, paths = EscherNet.stored(args.weights, args.device), find_pictures(args.inputs)
-    status = ANSWERED
-    for path in track(paths, "pictures", len(paths)):
-        try:
-            chances = predict(net, path)
-        except InputError as error:  # one bad file does not stop the others
-            tell(f"escher101: {error}")
-            status = FAILED
-            continue
-        name, chance = next(iter(chances.items()))
-        record = {"file": str(path), "class": name, "probabilities": chances}
-        answer(json.dumps(record) if args.json else f"{path}: {name} ({chance:.0%})")
-    return status
+    readable, answered = answers_for(paths, voting_views), 0
+    while batch := list(islice(readable, BATCH[args.device])):
+        files, views = zip(*batch, strict=True)
+        for path, chances in zip(files, votes(net, views), strict=True):
+            name, chance = next(iter(chances.items()))
+            record = {"file": str(path), "class": name, "probabilities": chances}
+            answer(json.dumps(record) if args.json else f"{path}: {name} ({chance:.0%})")
+        answered += len(batch)
+    return ANSWERED if answered == len(paths) else FAILED

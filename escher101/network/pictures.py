@@ -1,12 +1,14 @@
 """Showing the user's own pictures to a network, in training and afterwards alike."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PIL import Image
 
 from escher101.network.architectures import VIEW_SIZE
 from escher101.network.loss import softmax
 from escher101.network.model import EscherNet
-from escher_ising.backend import Array, array_module, device_module, scipy_module, to_host
+from escher_ising.backend import Array, array_module, scipy_module, to_host
 from escher_ising.files import PathLike
 from escher_ising.images import read_pixels
 from escher_ising.pixels import as_grey
@@ -48,8 +50,18 @@ def random_view(picture: Array, draws: Array, size: int = VIEW_SIZE) -> Array:
 
 def predict(net: EscherNet, path: PathLike) -> dict[str, float]:
     """Each class's probability, the likeliest first: the mean over views like those of training."""
-    xp, rng = device_module(net.device), np.random.default_rng(VOTING_SEED)
-    picture = xp.asarray(read_square(path))
-    views = xp.stack([random_view(picture, draws) for draws in rng.random((VOTES, 4))])
-    chances = to_host(softmax(net.logits(views)).mean(axis=0))
-    return {net.classes[k]: float(chances[k]) for k in np.argsort(-chances, kind="stable")}
+    return votes(net, [voting_views(path)])[0]
+
+
+def voting_views(path: PathLike) -> Array:
+    picture, rng = read_square(path), np.random.default_rng(VOTING_SEED)
+    return np.stack([random_view(picture, draws) for draws in rng.random((VOTES, 4))])
+
+
+def votes(net: EscherNet, views: Sequence[Array]) -> list[dict[str, float]]:
+    """`predict` for the `voting_views` of several pictures, in one batch."""
+    chances = to_host(softmax(net.logits(np.concatenate(views))))
+    return [
+        {net.classes[k]: float(mean[k]) for k in np.argsort(-mean, kind="stable")}
+        for mean in chances.reshape(len(views), VOTES, -1).mean(axis=1)
+    ]

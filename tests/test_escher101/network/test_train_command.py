@@ -12,6 +12,7 @@ from escher101.cli import main, run_folder
 from escher101.cli import train as command
 from escher101.network.architectures import ARCHITECTURES, batch_norm, convolution, dense
 from escher101.network.layers import Average, ReLU, Standardise
+from escher101.network.pictures import predict
 from escher101.network.training import mixtures
 from escher101.network.training.loop import Training
 from escher101.network.training.recipes import PRESETS, Phase
@@ -178,6 +179,16 @@ def test_predict_answers_for_each_picture_that_it_can_read(train, pictures, tmp_
     assert main(["predict", "net.npz", "pictures/b.png", "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
     assert found["class"] == "élm" and found["probabilities"]["oak"] == pytest.approx(0.25)
+
+
+def test_predict_gives_each_picture_of_a_batch_its_own_answer(train, pictures, capsys, cupy):
+    pictures("a.png", "b.png", "c.png")
+    assert main(["predict", "eschernet102", "pictures", "--json", "--device", "cuda"]) == 0
+    found = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    net = EscherNet.pretrained("eschernet102")
+    assert len({tuple(own["probabilities"].values()) for own in found}) == 3
+    for own in found:
+        assert own["probabilities"] == pytest.approx(predict(net, own["file"]), abs=1e-4)
 
 
 @pytest.mark.parametrize(
