@@ -11,13 +11,12 @@ rectangle of twice its area.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 
 from escher_ising.errors import require
 
-Matrix: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+type Matrix = tuple[tuple[int, int], tuple[int, int]]
 
 IDENTITY: Matrix = ((1, 0), (0, 1))
 ROTATION_2: Matrix = ((-1, 0), (0, -1))  # by 180°

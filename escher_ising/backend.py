@@ -6,15 +6,14 @@ An algorithm starts with `xp = array_module(its_input)` and computes where that 
 import importlib
 import sys
 from types import ModuleType
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from escher_ising.errors import InputError, require
 
-Array: TypeAlias = NDArray[Any]  # or CuPy's array, which has the same methods
-T = TypeVar("T")
+type Array = NDArray[Any]  # or CuPy's array, which has the same methods
 
 DEVICES = ("cpu", "cuda")
 
@@ -65,7 +64,7 @@ def to_host(array: Any) -> Array:
     return array.get() if on_gpu(array) else np.asarray(array)
 
 
-def per_device(array: object, *, cpu: T, gpu: T) -> T:
+def per_device[T](array: object, *, cpu: T, gpu: T) -> T:
     """Choose a tuning value: a CPU wants work that fits its cache, a GPU wants it all at once."""
     return gpu if on_gpu(array) else cpu
 

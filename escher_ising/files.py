@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, BinaryIO, TypeAlias
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from escher_ising.errors import InputError, require
 from escher_ising.marks import add_mark, add_npz_mark, kind_of
 from escher_ising.pages import file_of
 
-PathLike: TypeAlias = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 _overwrite = ContextVar("overwrite", default=True)  # in Python, saving replaces, as in NumPy
 

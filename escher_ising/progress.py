@@ -10,9 +10,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Protocol, TextIO, TypeVar
-
-T = TypeVar("T")
+from typing import Protocol, TextIO
 
 # Seconds before the first line, so that a short job shows nothing, and between later ones
 TERMINAL_PACE, LOG_PACE = (1, 0.2), (10, 30)
@@ -77,7 +75,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
         _clear_line()
 
 
-def track(items: Iterable[T], label: str, total: int) -> Iterator[T]:
+def track[T](items: Iterable[T], label: str, total: int) -> Iterator[T]:
     """The items, with a bar that counts them."""
     with progress_bar(label) as progress:
         for done, item in enumerate(items, start=1):

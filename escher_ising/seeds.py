@@ -1,13 +1,12 @@
 """Random numbers. They are drawn on the host, so that a seed means the same on every device."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 
 from escher_ising.errors import InputError
 
-Seed: TypeAlias = int | Sequence[int]
+type Seed = int | Sequence[int]
 
 
 def random_stream(seed: Seed, *key: int) -> np.random.Generator:

@@ -14,10 +14,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 from itertools import chain, islice
-from typing import Any, TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
+from typing import Any
 
 _at_work: set[ThreadPoolExecutor] = set()
 
@@ -48,7 +45,7 @@ def thread_count() -> int:
     return min(counts) if counts else os.cpu_count() or 1
 
 
-def threaded_map(
+def threaded_map[T, R](
     function: Callable[[T], R], items: Iterable[T], threads: int | None = None
 ) -> Iterator[R]:
     """`map` on several cores. Results come in order, and few are held at a time."""

@@ -2,13 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
 
 from escher_ising.backend import Array
 from escher_ising.errors import InputError
 from isingprior.model import inner
 
-Map: TypeAlias = Callable[[Array], Array]
+type Map = Callable[[Array], Array]
 
 LINE_TRIALS = 30
 REMEMBERED_STEPS = 12

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from escher101.classification import Classification
 from escher101.classifier import METHODS, check_method, classify, examined, shipped
@@ -16,7 +16,6 @@ from escher_ising.errors import InputError
 from escher_ising.progress import track
 from escher_ising.threads import threaded_map
 
-T = TypeVar("T")
 AT_ONCE = 4  # each may hold a large photograph
 BATCH = 64  # views that a network takes together
 
@@ -66,7 +65,7 @@ def _in_batches(
         yield from zip(files, named_by(network, shown), strict=True)
 
 
-def answers_for(paths: Sequence[Path], examine: Callable[[Path], T]) -> Iterator[tuple[Path, T]]:
+def answers_for[T](paths: Sequence[Path], examine: Callable[[Path], T]) -> Iterator[tuple[Path, T]]:
     """The files that could be read, in order. The others are named on standard error."""
 
     def attempt(path: Path) -> T | InputError:

@@ -1,7 +1,7 @@
 """The runs that count what a method answers for the views of a sample."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from escher101.experiments.settings import Settings
 from escher101.network.layers import Arrays
 from escher_ising.backend import Array, array_module
 
-Method: TypeAlias = str | Arrays  # a name, or a network's weights
-Answerer: TypeAlias = Callable[[Array], Array]  # from views to indices into ANSWERS
+type Method = str | Arrays  # a name, or a network's weights
+type Answerer = Callable[[Array], Array]  # from views to indices into ANSWERS
 
 WORDS, FOURIER, GEOMETRY = "bag of words", "Fourier", "U-Method"  # as reports call them
 AFFINE = "affine_group"  # that field of the method `robust`

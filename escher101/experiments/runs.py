@@ -12,7 +12,7 @@ from concurrent.futures import Executor, as_completed
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from escher_ising.progress import Progress, silent
 
 KIND, VERSION = "escher101 run", 1
 REVISION = 2  # part of every name: raise it when runs give other results for the same arguments
-Results: TypeAlias = Mapping[Any, Arrays]  # of an experiment's runs, by the keys of its plan
+type Results = Mapping[Any, Arrays]  # of an experiment's runs, by the keys of its plan
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """From a confusion matrix to the numbers and the words of a report."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from escher101.groups import GROUPS
 from escher101.network.layers import Arrays
 from escher_ising.backend import Array
 
-Score: TypeAlias = tuple[float, float]  # in percent: the mean and the deviation over the groups
+type Score = tuple[float, float]  # in percent: the mean and the deviation over the groups
 
 
 def score_of(confusion: Confusion) -> Score:

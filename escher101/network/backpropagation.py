@@ -1,13 +1,12 @@
 """The chain rule over a list of layers (§3)."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 from escher101.network.layers import Arrays, Backward, Layer
 from escher101.network.loss import cross_entropy
 from escher_ising.backend import Array
 
-Tape: TypeAlias = list[tuple[Layer, Backward]]
+type Tape = list[tuple[Layer, Backward]]
 
 
 def evaluate(layers: Sequence[Layer], x: Array) -> Array:

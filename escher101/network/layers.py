@@ -10,12 +10,12 @@ a matrix with a row for each position in each image, on which a layer's weights 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from types import ModuleType
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from escher_ising.backend import Array, array_module
 
-Arrays: TypeAlias = dict[str, Array]
-Backward: TypeAlias = Callable[[Array], tuple[Array, Arrays]]
+type Arrays = dict[str, Array]
+type Backward = Callable[[Array], tuple[Array, Arrays]]
 
 
 @dataclass(eq=False)

@@ -1,7 +1,5 @@
 """The paper's augmentation (§3, §4.6): shift, turn, scale and reflect."""
 
-from typing import TypeAlias
-
 import numpy as np
 
 from escher101.patterns.collection import Patterns, picture_shape
@@ -10,7 +8,7 @@ from escher_ising.backend import Array
 from escher_ising.errors import require
 from escher_ising.seeds import Seed, random_stream
 
-Range: TypeAlias = tuple[float, float] | float | None
+type Range = tuple[float, float] | float | None
 
 VIEW = 128  # pixels: the width that `cycles` refers to, whatever the size of the view
 SHIFT, TURN, CYCLES = 64, (0, 360), (4, 8)

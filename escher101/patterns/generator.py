@@ -8,7 +8,6 @@ each step treats alike those that are permuted among themselves.
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from escher101.patterns.orbits import copy_along_orbits, representatives
 from escher_ising.backend import Array, array_module, scipy_module
 from escher_ising.errors import require
 
-Step: TypeAlias = Callable[[Array], Array]
+type Step = Callable[[Array], Array]
 
 BATCH = 500  # patterns that share a spectrum (§4.7)
 CELL_SIZE = 32  # pixels: every cell has the area 32² (§4.7)

@@ -7,7 +7,7 @@ some pictures or without them, only adds those up.
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,7 +32,7 @@ class Patches(NamedTuple):
 
 
 SMALL = Patches(size=8)
-Group: TypeAlias = dict[Patches, Samples]
+type Group = dict[Patches, Samples]
 
 
 def shuffled(grey: Array, seed: int) -> Array:

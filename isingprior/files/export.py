@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from isingprior.learned import zero_one_fields
 from isingprior.model import IsingModel
 from isingprior.spins import spin_names
 
-Line: TypeAlias = tuple[list[str], Iterable[float]]  # its names, and then its numbers
+type Line = tuple[list[str], Iterable[float]]  # its names, and then its numbers
 
 FILES = ("edges.csv", "nodes.csv", "matrix.csv", "matrix-errors.csv")
 NUMBER = "%.10f"

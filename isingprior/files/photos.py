@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -23,16 +23,15 @@ from isingprior.moments import moments_of
 from isingprior.patches import cut_patches
 from isingprior.spins import signs
 
-T = TypeVar("T")
-Paths: TypeAlias = PathLike | Iterable[PathLike]
-OnError: TypeAlias = Callable[[InputError], None] | None
+type Paths = PathLike | Iterable[PathLike]
+type OnError = Callable[[InputError], None] | None
 
 PIXELS_AT_ONCE = 25_000_000  # over all threads, at about 20 bytes each
 MOST_THREADS = 8
 LEAST_FOR_A_GPU = 4_000_000  # pixels: a dither launches 2,000 kernels, however small the picture
 
 
-def map_pictures(
+def map_pictures[T](
     function: Callable[[Array], T],
     files: Sequence[Path],
     device: str = "cpu",

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
-from typing import TypeAlias
 
 from escher_ising.errors import require
 from isingprior.spins.columns import Choices, check_width, column_of, ticks_in
@@ -11,8 +10,8 @@ from isingprior.spins.rules import NO_SPINS, own_pairs
 from isingprior.spins.spelling import WORDS, Value, known_pair, table_pair, value_of
 from isingprior.spins.strings import is_string, string_columns
 
-Cells: TypeAlias = Sequence[str]
-Row: TypeAlias = tuple[int, Cells]  # with its number in the file, from 1
+type Cells = Sequence[str]
+type Row = tuple[int, Cells]  # with its number in the file, from 1
 
 MOST_HEADERS = 3  # Qualtrics writes a name, a question and a key for each column
 MOST_TITLES = 3  # that look like rows with few answers; more of them are such rows

@@ -4,7 +4,7 @@ A large picture is restored in tiles. That bounds the memory, and calibrates eac
 """
 
 import math
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +23,7 @@ TILE, MARGIN = 512, 16  # pixels
 MOST_TILES = 12  # in which the share of flipped pixels is measured
 STRAY_PIXELS = 0.015  # a clean dither has up to this share that no neighbour foretells
 
-Tile: TypeAlias = tuple[tuple[slice, ...], tuple[slice, ...]]  # its span, and its own part of that
+type Tile = tuple[tuple[slice, ...], tuple[slice, ...]]  # its span, and its own part of that
 
 
 def denoise(

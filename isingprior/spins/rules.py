@@ -1,7 +1,6 @@
 """Which columns are spins. Whatever is left out or chosen is noted, and the rest is refused."""
 
 from collections import Counter
-from typing import TypeAlias
 
 import numpy as np
 
@@ -27,7 +26,7 @@ from isingprior.spins.spelling import (
 )
 from isingprior.spins.strings import split_strings, string_columns
 
-Spelled: TypeAlias = dict[Column, list[Pair]]  # the columns of spins, and how each is spelled
+type Spelled = dict[Column, list[Pair]]  # the columns of spins, and how each is spelled
 
 NO_SPINS = "it holds no rows of spins, which are a pair of values such as 0 and 1"
 STRAY = 2  # beside −1, +1, and 0 for a gap

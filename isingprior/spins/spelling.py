@@ -4,12 +4,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
 
-Value: TypeAlias = float | str
-Pair: TypeAlias = tuple[Value, Value]  # down, up
-Spelling: TypeAlias = tuple[tuple[str, str], ...]  # the pair of each spin, as text
-Tally: TypeAlias = Counter[Value]  # how often a column holds each value, without its gaps
+type Value = float | str
+type Pair = tuple[Value, Value]  # down, up
+type Spelling = tuple[tuple[str, str], ...]  # the pair of each spin, as text
+type Tally = Counter[Value]  # how often a column holds each value, without its gaps
 
 GAPS = frozenset(["", "?", ".", "-", "na", "n/a", "n.a.", "nan", "<na>", "null"])
 GAPS |= {"#n/a", "#null!", "missing"}  # of Excel, SPSS and Julia

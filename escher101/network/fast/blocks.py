@@ -1,13 +1,12 @@
 """An optimiser's step on all the cores, in blocks that fit a cache."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 from escher101.network.layers import Arrays
 from escher_ising.backend import per_device
 from escher_ising.threads import chunks, threaded_map
 
-Step: TypeAlias = Callable[[Arrays, Arrays, Arrays], None]  # parameters, velocities, gradients
+type Step = Callable[[Arrays, Arrays, Arrays], None]  # parameters, velocities, gradients
 
 BLOCK_ROWS = 512
 

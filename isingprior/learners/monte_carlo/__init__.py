@@ -9,7 +9,7 @@ steps shrink, and the answer is the mean of the last ones.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from isingprior.moments import Moments, mismatch, sum_moments
 from isingprior.optimisation import NotConvergedError
 from isingprior.sampling.metropolis import run_chains
 
-Sampler: TypeAlias = Callable[[IsingModel, Array, int, np.random.Generator], Array]
+type Sampler = Callable[[IsingModel, Array, int, np.random.Generator], Array]
 
 NOISE = 1.6  # a gradient of fewer standard errors (rms) counts as noise
 QUIET_STEPS = 72  # with such a gradient, before the loop ends
