@@ -29,8 +29,8 @@ def shown(score: Score | Confusion) -> str:
 
 def accuracy_of(result: Arrays) -> Estimate:
     """Of a test's run, with its error bar. It may yet rise if its training was cut short."""
-    counts = result["counts"]
-    return share_of(counts.trace(), counts.sum(), may_rise=not result.get("levelled", True))
+    right, total = int(result["counts"].trace()), int(result["counts"].sum())
+    return share_of(right, total, may_rise=not result.get("levelled", True))
 
 
 def may_gain(result: Arrays) -> bool:

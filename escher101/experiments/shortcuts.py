@@ -67,7 +67,7 @@ def by_test(results: Results) -> Results:
 def preference_of(borrowed: Arrays) -> Estimate:
     """Each view counts 1 if it is given its own group, and −1 if it is given the lender's."""
     counts = borrowed["counts"]
-    own, lent, total = counts.trace(), _lent(counts), counts.sum()
+    own, lent, total = int(counts.trace()), _lent(counts), int(counts.sum())
     votes = np.repeat([1, -1, 0], [own, lent, total - own - lent]).tolist()
     return replace(mean_of(votes, "points"), may_rise=may_gain(borrowed))
 

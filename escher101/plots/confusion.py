@@ -18,7 +18,7 @@ def confusion_matrix(confusion: Confusion, title: str) -> "Figure":
     figure = new_figure(8.6, 8.2)
     axes = figure.subplots()
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    for row, column in np.argwhere(counts):
+    for row, column in np.argwhere(counts).tolist():
         colour = "white" if shares[row, column] > 0.55 else "black"
         axes.text(column, row, counts[row, column], ha="center", va="center", color=colour, size=8)
     axes.set_xticks(range(len(names) + 1), [*names, "none"], rotation=90)

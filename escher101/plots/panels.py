@@ -49,7 +49,7 @@ def matrices_figure(
         shares = confusion.counts / confusion.counts.sum(axis=1, keepdims=True)
         answers = [*GROUPS, "none"] if shares[:, -1].any() else GROUPS
         axes.imshow(shares[:, : len(answers)] ** 0.5, cmap="Blues", vmin=0, vmax=1)
-        for row, column in np.argwhere(shares >= 0.005):
+        for row, column in np.argwhere(shares >= 0.005).tolist():
             share = shares[row, column]
             percent, colour = str(int(100 * share + 0.5)), "white" if share > 0.35 else "black"
             axes.text(column, row, percent, ha="center", va="center", size=6, color=colour)

@@ -30,7 +30,8 @@ def hilbert_curve(
     >>> rows.tolist(), columns.tolist()
     ([0, 1, 1, 0], [0, 0, 1, 1])
     """
-    rows, columns = np.zeros(1, np.int32), np.zeros(1, np.int32)
+    rows: Array = np.zeros(1, np.int32)
+    columns: Array = np.zeros(1, np.int32)
     orientations = np.full(1, orientation, np.int8)
     for level in reversed(range(order)):
         rows = rows[:, None] + (QUARTER_ROWS[orientations] << level)  # (squares, 4)

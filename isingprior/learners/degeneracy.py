@@ -31,7 +31,8 @@ def name_spins(chosen: Array, names: Sequence[str]) -> str:
 def name_pairs(chosen: Array, names: Sequence[str]) -> str:
     """Of a symmetric matrix of booleans; empty if it chooses none."""
     pairs = np.argwhere(np.triu(to_host(chosen), 1))
-    return listing([f"({names[i]}, {names[j]})" for i, j in pairs[:MOST_LISTED]], len(pairs))
+    listed = pairs[:MOST_LISTED].tolist()
+    return listing([f"({names[i]}, {names[j]})" for i, j in listed], len(pairs))
 
 
 def constant_spins(moments: Moments) -> Array:

@@ -27,7 +27,7 @@ class PictureData:
     def batch(self, step: int, phase: Phase) -> tuple[Array, Array]:
         stream = step * self.recipe.batch + np.arange(self.recipe.batch)
         epochs, places = np.divmod(stream, len(self.trained))
-        chosen = [self._order(epoch)[places[epochs == epoch]] for epoch in np.unique(epochs)]
+        chosen = [self._order(e)[places[epochs == e]] for e in np.unique(epochs).tolist()]
         return self._views(np.concatenate(chosen), (self.seed, VIEWS, step), phase.size)
 
     def held_out(self) -> tuple[Array, Array]:
