@@ -64,7 +64,8 @@ def monte_carlo_steps(w: Array, h: Array, spins: Array, chains: Array) -> dict[s
     target = target_moments(moments, IsingModel(w, h), ridge=0.01)
     mean = moments.mean
     gradient = centred_moments(moments_of(chains), mean) - centred_moments(target, mean)
-    step = newton_step(gradient, x := centred(spins, mean), mean, ridge=0.01)
+    # In float32, rounding moves where the conjugate gradients stop by up to 0.5%.
+    step = newton_step(gradient, x := centred(spins, mean, np.float64), mean, ridge=0.01)
     return {
         "balanced fields": balanced(IsingModel(w, 2 * h), spins, moments.mean).h,
         "step": -step * step_length(step, gradient, centred(chains, mean), x, rate=0.5),
@@ -148,13 +149,13 @@ CASES = [
         source="the Monte Carlo method",
         vouched_by=f"{TEST_FILE}::test_mc_agrees_with_exact",
         tolerance=1e-3,
-        reason="conjugate gradients with float32 products",
+        reason="the reweighting and the step's length have float32 products",
         inputs=data_and_chains,
         compute=monte_carlo_steps,
         recipe="`warm_start.py::balanced`, `newton.py::newton_step`, "
         "`reweighting.py::fit_reweighted`. `balanced fields`, from `w` and twice `h`. With θ as in "
         "`parameters.py::parameters_of`: `step`, its change in one step at ridge 0.01 and rate "
-        "0.5, with the Hessian and `step_length`'s data from the `spins`; `reweighted`, its fit to "
-        "the `chains` with no ridge, to 1e-6.",
+        "0.5, with the Hessian and `step_length`'s data from the `spins`, in float64; "
+        "`reweighted`, its fit to the `chains` with no ridge, to 1e-6.",
     ),
 ]
