@@ -10,7 +10,7 @@ import secrets
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -57,6 +57,8 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = (), kind: str | No
 def check_writable(path: PathLike, name: PathLike | None = None) -> None:
     target, name = Path(os.path.realpath(path)), name or path
     with _naming(name, "cannot write"):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            target.stat()  # unlike `exists`, it raises for a name too long or a closed folder
         if target.exists():
             require(not target.is_dir(), f"{name}: cannot write: it is a folder")
             require(target.is_file(), f"{name}: cannot write: it is not an ordinary file")

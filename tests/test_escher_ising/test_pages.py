@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -52,10 +54,11 @@ def test_pages_may_differ_and_a_stack_may_change(tmp_path):
 
 
 def test_thumbnails_and_a_phone_s_previews_are_no_pages(tmp_path):
-    with TiffImagePlugin.AppendingTiffWriter(tmp_path / "map.tif", new=True) as file:
+    with TiffImagePlugin.AppendingTiffWriter(stack := io.BytesIO()) as file:
         for kind, page in enumerate((PAGES[0], PAGES[0, ::2, ::2])):
             Image.fromarray(page).save(file, "TIFF", tiffinfo={254: kind})
             file.newFrame()
+    (tmp_path / "map.tif").write_bytes(stack.getvalue())
     save_stack(tmp_path / "phone.jpg", format="MPO")
     assert [path.name for path in find_pictures(tmp_path)] == ["map.tif", "phone.jpg"]
 
