@@ -3,9 +3,9 @@
     python benchmarks/disturbed_cases.py [--trials 30] [CASE ...]
 
 IEEE 754 fixes the result of +, −, ×, / and √. Another processor, library or GPU may round all
-the rest differently: sums, matrix products, FFTs, filters and elementary functions. So as the two
-packages are imported, each such expression is wrapped in `disturbed`. Each trial also gives every
-seed other random numbers. The exit status is 1 if any case fails in any trial.
+the rest differently: sums, matrix products, FFTs, filters, powers and elementary functions. So as
+the two packages are imported, each such expression is wrapped in `disturbed`. Each trial also gives
+every seed other random numbers. The exit status is 1 if any case fails in any trial.
 """
 
 import argparse
@@ -19,10 +19,14 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parent.parent
 # The error of these follows the size of the whole result, and that of the others each value.
-BY_ARRAY = "matmul einsum tensordot fft2 ifft2 rfft2 irfft2 rfft irfft inv solve"
+BY_ARRAY = (
+    "matmul dot einsum tensordot fft2 ifft2 rfft2 irfft2 rfft irfft dctn idctn inv solve lstsq eigh"
+    " cov corrcoef"
+)
 BY_VALUE = (
-    "sum mean std var cumsum norm vdot exp expm1 log log1p log2 logaddexp logsumexp expit sin cos"
-    " tanh arctanh arctan2 hypot gaussian_filter gaussian_filter1d uniform_filter correlate1d"
+    "sum mean std var cumsum prod trace bincount norm det vdot exp expm1 log log1p log2 logaddexp"
+    " logsumexp expit softmax sin cos tan tanh arccos arcsinh arctanh arctan2 angle hypot"
+    " gaussian_filter gaussian_filter1d uniform_filter correlate1d affine_transform shift"
     " map_coordinates read"
 )
 RNG = np.random.default_rng(0)
@@ -31,6 +35,8 @@ NOISE = RNG.uniform(-1, 1, 2**21).astype(np.float32)
 
 def disturbed(x, by_array):
     """Moved by up to ε of its type, 1.2e-7 for float32. Whole numbers and halves stay exact."""
+    if isinstance(x, tuple):  # of lstsq or eigh
+        return tuple(disturbed(part, by_array) for part in x)
     if not isinstance(x, np.ndarray | np.generic) or x.dtype.kind not in "fc" or not x.size:
         return x
     noise = np.resize(NOISE[RNG.integers(len(NOISE) // 2) :][: x.size], x.shape)
@@ -43,7 +49,8 @@ def disturbed(x, by_array):
 class Disturb(ast.NodeTransformer):
     def visit_BinOp(self, node):
         self.generic_visit(node)
-        return self.wrapped(node, True) if isinstance(node.op, ast.MatMult) else node
+        is_inexact = isinstance(node.op, ast.MatMult | ast.Pow)
+        return self.wrapped(node, isinstance(node.op, ast.MatMult)) if is_inexact else node
 
     def visit_Call(self, node):
         self.generic_visit(node)

@@ -1,25 +1,74 @@
 import ast
 import functools
+import inspect
 import json
 import re
+import sys
 from fnmatch import fnmatch
 from pathlib import Path
 
 import pytest
 
+import escher101
+import isingprior
 from benchmarks.planted_bugs import EDITS
+from escher101 import classifier
+from escher101.network.model import SHIPPED
 from escher101.references import CASES as ESCHER_CASES
 from escher_ising.reference import case_differences, load_case, manifest_entry, reference_folder
+from isingprior.learners import methods
 from isingprior.references import CASES as ISING_CASES
 
 CASES = [*ESCHER_CASES, *ISING_CASES]
 ROOT = Path(__file__).parent.parent
 every_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+# These compute nothing. The files in stored/ show that what was saved still opens.
+WITHOUT_A_CASE = {"export_model", "has_lattice", "load_model", "load_table", "save_model"}
+
+
+@functools.cache
+def run(case):
+    """Its differences, and the code of each function that it calls, on any thread."""
+    called, watch, tool = set(), sys.monitoring, 4
+    watch.use_tool_id(tool, "reference cases")
+    watch.register_callback(
+        tool, watch.events.PY_START, lambda code, _: called.add(code) or watch.DISABLE
+    )
+    watch.set_events(tool, watch.events.PY_START)
+    watch.restart_events()
+    try:
+        return case_differences(case, reference_folder()), called
+    finally:
+        watch.free_tool_id(tool)
 
 
 @every_case
 def test_the_stored_outputs_still_hold(case):
-    assert not [d for d in case_differences(case, reference_folder()) if d.error > case.tolerance]
+    assert not [d for d in run(case)[0] if d.error > case.tolerance]
+
+
+def public_functions(module):
+    """Those in `__all__`, or if there is none, those that the module defines."""
+    own = (k for k, x in vars(module).items() if getattr(x, "__module__", "") == module.__name__)
+    for name in getattr(module, "__all__", None) or [k for k in own if not k.startswith("_")]:
+        if inspect.ismodule(value := getattr(module, name)):
+            yield from public_functions(value)
+        elif callable(value) and not inspect.isclass(value):
+            yield name, value
+
+
+def test_every_public_function_has_a_case():
+    called = set().union(*(run(case)[1] for case in CASES))
+    functions = [*public_functions(escher101), *public_functions(isingprior)]
+    assert {name for name, x in functions if x.__code__ not in called} == WITHOUT_A_CASE
+
+
+def test_every_method_has_a_case():
+    names = {case.name for case in CASES}
+    assert names >= {
+        f"escher101.{'classify_' * (method in SHIPPED)}{method}" for method in classifier.METHODS
+    }
+    assert names >= {f"isingprior.{method}" for method in methods.METHODS}
 
 
 @functools.cache

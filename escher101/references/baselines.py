@@ -5,17 +5,21 @@ from typing import Any
 import numpy as np
 
 from escher101.baselines.bag_of_words import bag_of, learn_vocabulary
-from escher101.baselines.descriptors import describe, directions_of
+from escher101.baselines.descriptors import descriptors_of, directions_of
 from escher101.baselines.ecoc import CODES, decode, fit_ecoc
 from escher101.baselines.fourier import augmented_variance_ratio, fourier_features, select_features
 from escher101.baselines.keypoints import find_keypoints, scale_space
 from escher101.baselines.kmeans import lloyd, spread_centres
+from escher101.baselines.methods import train_bag_of_words, train_fourier, train_last_layer
 from escher101.baselines.points import pair_distances
+from escher101.baselines.smo import solve_dual
 from escher101.baselines.svm import gaussian_kernel, solve_duals
 from escher101.baselines.tuning import best_on_grid, held_out_accuracy, stratified_folds
+from escher101.network.model import EscherNet
 from escher101.patterns.augmentation import augment
+from escher101.references.pictures import as_bytes
 from escher101.stimuli.sets import generate
-from escher_ising.backend import Array, array_module, to_host
+from escher_ising.backend import Array, array_module, device_of, to_host
 from escher_ising.reference import Case
 
 TESTS = "tests/test_escher101/baselines/"
@@ -31,9 +35,8 @@ def _keypoints(picture: Array) -> dict[str, Any]:
 
 def _descriptors(picture: Array) -> dict[str, Any]:
     space = scale_space(picture)
-    keypoints = find_keypoints(space)
-    directions = directions_of(space, keypoints)
-    return {"directions": directions, "descriptors": describe(space, keypoints, directions)}
+    directions = directions_of(space, find_keypoints(space))
+    return {"directions": directions, "descriptors": descriptors_of(picture)}
 
 
 def _cloud(rng: np.random.Generator) -> dict[str, Array]:
@@ -74,7 +77,8 @@ def _svm(points: Array, labels: Array) -> dict[str, Any]:
     kernel = gaussian_kernel(pair_distances(points), width=1.5)
     signs = array_module(points).asarray(CODES["one-against-one"](4))[labels].T
     weights, biases = solve_duals(kernel, signs, penalty=3, tolerance=1e-10)
-    return {"weights": weights, "biases": biases}
+    plain = solve_dual(kernel, signs[0], penalty=3, tolerance=1e-10)[0]
+    return {"weights": weights, "biases": biases, "plain": plain}
 
 
 def _ecoc(points: Array, labels: Array) -> dict[str, Any]:
@@ -100,6 +104,27 @@ def _tuning(points: Array, labels: Array, folds: Array) -> dict[str, Any]:
     return {"accuracies": accuracies, "best": best_on_grid(points, labels, folds, code)}
 
 
+def _textures(rng: np.random.Generator) -> dict[str, Array]:
+    """Noisy spots on a square lattice, wavy stripes, and spots on a hexagonal lattice."""
+    y, x = np.indices((64, 64)) * 2 * np.pi / 8
+    hexagonal = np.cos(x) + 2 * np.cos(x / 2) * np.cos(0.866 * y)
+    kinds = [np.cos(x) + np.cos(y), 2 * np.cos(x / 2 + np.sin(y)), 0.7 * hexagonal]
+    labels = np.arange(24) % 3
+    views = 0.5 + 0.2 * np.array(kinds)[labels] + 0.01 * rng.standard_normal((24, 64, 64))
+    return {"views": as_bytes(views), "labels": labels}
+
+
+def _baselines(views: Array, labels: Array) -> dict[str, Any]:
+    views, net = views / 255, EscherNet(architecture="products", device=device_of(views))
+    trained = {
+        "bag of words": train_bag_of_words(views[:18], labels[:18], words=30),
+        "fourier": train_fourier(views[:18], labels[:18]),
+        "last layer": train_last_layer(net, views[:18], labels[:18]),
+    }
+    answers = {name: baseline.predict(views[18:]) for name, baseline in trained.items()}
+    return answers | {"features": [x.features(views[:1]).shape[1] for x in trained.values()]}
+
+
 CASES = [
     Case(
         "escher101.keypoints",
@@ -121,8 +146,8 @@ CASES = [
         "as for the keypoints, whose rounding moves the whole grid",
         _picture,
         _descriptors,
-        recipe="`descriptors.py::directions_of`, `descriptors.py::describe`. `directions` and "
-        "`descriptors` of the picture's keypoints.",
+        recipe="`descriptors.py::directions_of`, `descriptors.py::descriptors_of`. `directions` "
+        "and `descriptors` of the picture's keypoints.",
     ),
     Case(
         "escher101.kmeans",
@@ -160,7 +185,8 @@ CASES = [
         _classes,
         _svm,
         recipe="`svm.py::solve_duals`. Kernel exp(−d² / 1.5²), penalty 3, one against one, solved "
-        "to 1e-10: `weights`, `biases`.",
+        "to 1e-10: `weights`, `biases`. `plain`: the first machine's weights again, by "
+        "`smo.py::solve_dual`.",
     ),
     Case(
         "escher101.ecoc",
@@ -188,5 +214,20 @@ CASES = [
         recipe="`tuning.py::held_out_accuracy`, `tuning.py::best_on_grid`. Kernel exp(−d² / 1.5²), "
         "one against one: `accuracies` at the penalties 0.25, 1, 4, 16 and 64; the `best` penalty "
         "and width on the whole grid.",
+    ),
+    Case(
+        "escher101.baselines",
+        "the answers of the three whole baselines for three plain textures",
+        "EscherNet 101, §4.2 to 4.4",
+        TESTS + "test_methods.py::"
+        "test_each_method_tells_plain_textures_apart_and_can_be_sent_to_a_worker",
+        0,
+        "the textures are so unlike that any seed gives the same answers",
+        _textures,
+        _baselines,
+        recipe="`methods.py::train_bag_of_words` with 30 words, `methods.py::train_fourier`, and "
+        "`methods.py::train_last_layer` with an untrained 'products' network. Trained on "
+        "the views 0:18. The labels of the rest by `bag of words`, `fourier` and `last layer`, and "
+        "each one's number of `features`.",
     ),
 ]

@@ -13,7 +13,7 @@ from escher101.inspection.orientation import (
     orientation_strengths,
 )
 from escher101.inspection.scale import scale_of
-from escher101.inspection.tsne import affinities, descend, divergence, gradient
+from escher101.inspection.tsne import affinities, descend, divergence, gradient, tsne
 from escher101.lattices import direction
 from escher101.network.architectures import convolution, dense
 from escher101.network.initialisation import he, initialise
@@ -107,6 +107,15 @@ def _tsne(points: Array, start: Array) -> dict[str, Any]:
     return found | {"places": descend(p, start, steps=6, early=3)}
 
 
+def _ring(rng: np.random.Generator) -> dict[str, Array]:
+    turns = rng.uniform(0, 2 * np.pi, 150)
+    return {"points": np.column_stack([np.cos(turns), np.sin(turns), np.cos(2 * turns) / 2])}
+
+
+def _embedding(points: Array) -> dict[str, Any]:
+    return {"divergence": divergence(affinities(points, perplexity=30), tsne(points))}
+
+
 CASES = [
     Case(
         "escher101.gradcam",
@@ -172,5 +181,16 @@ CASES = [
         recipe="`inspection/tsne.py::affinities`, `inspection/tsne.py::descend`. Perplexity 8. "
         "`p`: rows 0:4. `gradient` and `divergence` at `start`. `places` after six steps, of which "
         "three are early.",
+    ),
+    Case(
+        "escher101.embedding",
+        "the divergence at which a whole run of t-SNE ends, for points on a bent ring",
+        "EscherNet 101, Figure 7",
+        TESTS + "test_tsne.py::test_planted_clusters_stay_apart",
+        0.005,
+        "every start ends in the same ring, but not quite at rest",
+        _ring,
+        _embedding,
+        recipe="`inspection/tsne.py::tsne`. The `divergence` of its embedding, at perplexity 30.",
     ),
 ]

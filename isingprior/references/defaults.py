@@ -4,15 +4,21 @@ Where a call draws random numbers, the tolerance holds for any seed, on any devi
 with random numbers of its own.
 """
 
+import tempfile
+from pathlib import Path
+
 import numpy as np
 
-from escher_ising.backend import Array, to_host
+from escher_ising.backend import Array, device_of, to_host
+from escher_ising.images import write_png
 from escher_ising.reference import Case
 from isingprior.dithering import dither
+from isingprior.files.photos import learn_from_pictures, load_patches
 from isingprior.learners import learn
+from isingprior.learners.monte_carlo import monte_carlo
 from isingprior.model import IsingModel
 from isingprior.patches import cut_patches
-from isingprior.references.dithering import TESTS
+from isingprior.references.dithering import TESTS, picture
 from isingprior.references.learners import TEST_FILE, data, draw
 from isingprior.references.models import parameters
 from isingprior.restoration import denoise, estimate_flip
@@ -26,6 +32,20 @@ BOLTZMANN = f"{TESTS}/test_sampling.py::test_samples_follow_the_boltzmann_distri
 def learned(spins: Array, *method: str) -> dict[str, Array]:
     model = learn(spins, *method)
     return {"w": model.w, "h": model.h, "by mc": np.array(model.method == "mc")}
+
+
+def by_the_papers_loop(spins: Array) -> dict[str, Array]:
+    model = monte_carlo(spins)
+    return {"w": model.w, "h": model.h}
+
+
+def from_files(pixels: Array) -> dict[str, Array]:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, part in (("1.png", pixels), ("2.png", pixels.T)):
+            write_png(Path(folder, name), part / 255)
+        patches = load_patches(folder, device=device_of(pixels))
+        model = learn_from_pictures(folder, 2, device=device_of(pixels))
+    return {"patches": patches, "w": model.w, "h": model.h}
 
 
 def three_blocks(rng: np.random.Generator) -> dict[str, Array]:
@@ -85,6 +105,30 @@ CASES = [
         compute=lambda spins: learned(spins, "mc"),
         recipe="`checked_monte_carlo.py::checked_monte_carlo`. `w`, `h`, and whether it was fitted "
         "`by mc`.",
+    ),
+    Case(
+        name="isingprior.monte_carlo",
+        about="The paper's loop by itself, from 1,000 samples of 4 spins",
+        source="the Monte Carlo method",
+        vouched_by=f"{TEST_FILE}::test_the_papers_loop_by_itself_agrees_with_exact",
+        tolerance=0.05,
+        reason="the noise of the chains, beside fields of under 0.3",
+        inputs=lambda rng: {"spins": draw(IsingModel(**parameters(rng, 4)), rng)},
+        compute=by_the_papers_loop,
+        recipe="`monte_carlo/__init__.py::monte_carlo`. `w` and `h`.",
+    ),
+    Case(
+        name="isingprior.pictures",
+        about="The default patches of two picture files, and the model of their 2 × 2 patches",
+        source="the preprocessing, and eq. 8",
+        vouched_by=f"{TESTS}/test_files.py::"
+        "test_pictures_give_the_model_of_their_patches_and_are_resampled_whole",
+        tolerance=1e-8,
+        reason="the dither is exact, and the fit stops at a gradient of 1e-10",
+        inputs=picture,
+        compute=from_files,
+        recipe="`photos.py::load_patches`, `photos.py::learn_from_pictures`. The files hold "
+        "`pixels` and its transpose. Their `patches`; and `w` and `h`, for size 2.",
     ),
     Case(
         name="isingprior.learn_large",

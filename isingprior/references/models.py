@@ -8,7 +8,7 @@ from isingprior import enumeration
 from isingprior.analysis import profiles, sublattices
 from isingprior.analysis.decay import fit_decay
 from isingprior.analysis.heat import specific_heat
-from isingprior.analysis.statistics import statistics_of
+from isingprior.analysis.statistics import rms_gaps, statistics_of
 from isingprior.model import IsingModel
 from isingprior.references.dithering import TESTS
 from isingprior.sampling.blocks import global_flip, run_in_blocks
@@ -45,6 +45,11 @@ def swept(w: Array, h: Array, spins: Array, uniform: Array) -> dict[str, Array]:
         plain = sweep(w, h, plain, range(len(h)), xp.where(u > PROPOSED, 1, u / PROPOSED)[:-1])
         plain = plain * global_flip(h, plain, thresholds_from(u[-1]))
     return {"plain": plain, "blocks": run_in_blocks(w, h, spins, thresholds_from(uniform))}
+
+
+def statistics(spins: Array) -> dict[str, Array]:
+    gaps = rms_gaps(statistics_of(spins[:100]), statistics_of(spins[100:]))
+    return vars(statistics_of(spins)) | {"gaps": np.array([*gaps.values()])}
 
 
 def decaying(rng: np.random.Generator, side: int = 7) -> dict[str, Array]:
@@ -119,9 +124,10 @@ CASES = [
         tolerance=1e-5,
         reason="the triplets are float32 sums",
         inputs=lambda rng: {"spins": rng.random((200, 8)) < rng.random((200, 1)) ** 2},
-        compute=lambda spins: vars(statistics_of(spins)),
+        compute=statistics,
         recipe="`statistics.py::statistics_of`. True is +1. `means`, and central `pairs` and "
-        "`triplets` with rising indices, and the shares of `up_counts`.",
+        "`triplets` with rising indices, and the shares of `up_counts`. `gaps`: the "
+        "`statistics.py::rms_gaps` of those four, between the two halves of the samples.",
     ),
     Case(
         name="isingprior.analysis",
