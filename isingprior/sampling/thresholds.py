@@ -4,6 +4,7 @@ u < exp(−ΔE) says the same as ΔE < t, with the acceptance threshold t = −l
 """
 
 import functools
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,7 +14,9 @@ from escher_ising.threads import threaded_map
 
 PROPOSED = 0.95  # the share of the flips that are proposed at all
 NEVER = -1e20  # a threshold that no change of energy is below
-LEVELS, RARE_LEVELS = 2**16, 2**9  # of u, on a CPU
+LEVELS = 2**16  # of u, on a CPU
+WIDTH, MULTIPLIER = 4, 6845  # chains that share a row of the table, and the lattice's generator
+RARE = math.log(PROPOSED * 2**7)  # the threshold that one in 2⁷ exceeds
 
 
 def thresholds_from(uniform: Array) -> Array:
@@ -30,19 +33,26 @@ def thresholds_from(uniform: Array) -> Array:
 
 @functools.cache
 def _table() -> Array:
-    return thresholds_from((np.arange(LEVELS) + 0.5) / LEVELS).astype(np.float32)
+    """(LEVELS, WIDTH) thresholds, from a lattice rule (Korobov 1959) for the levels of u.
+
+    Each column holds every level once, and any two are all but independent: a flip's acceptance in
+    one has a correlation of at most 0.003 with that in another.
+    """
+    levels = np.arange(LEVELS)[:, None] * MULTIPLIER ** np.arange(WIDTH) % LEVELS
+    return thresholds_from((levels + 0.5) / LEVELS).astype(np.float32)
 
 
 def looked_up(seed: int, rows: int, columns: int) -> Array:
-    """float32 thresholds from 16 random bits each: on a CPU, a table is quicker than logarithms.
+    """float32 thresholds, a row of the table for 16 random bits: that is quicker than logarithms.
 
-    The lowest levels of u decide the rarest flips, and get further digits. So no flip's probability
-    is off by more than a thousandth of itself.
+    The highest decide the rarest flips, for which the table is too coarse. They are drawn again:
+    an exponential's tail is an exponential. So no probability is off by a thousandth of itself.
     """
     stream, count = np.random.Generator(np.random.SFC64(seed)), rows * columns
-    levels = stream.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count]
-    thresholds, rare = _table().take(levels, mode="wrap"), np.flatnonzero(levels < RARE_LEVELS)
-    thresholds[rare] = thresholds_from((levels[rare] + 1 - stream.random(len(rare))) / LEVELS)
+    picks = stream.bit_generator.random_raw(count // WIDTH // 4 + 1).view(np.uint16)
+    thresholds = _table().take(picks, axis=0, mode="wrap").ravel()[:count]
+    rare = np.flatnonzero(thresholds > RARE)
+    thresholds[rare] = RARE + stream.standard_exponential(len(rare))
     return thresholds.reshape(rows, columns)
 
 

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from isingprior import InputError, IsingModel, metropolis, sample
 from isingprior.enumeration import probabilities
 from isingprior.references.models import swept
-from isingprior.sampling.thresholds import PROPOSED, looked_up
+from isingprior.sampling.thresholds import PROPOSED, WIDTH, _table, looked_up
 
 
 def chi_squared(model, spins):
@@ -53,6 +53,20 @@ def test_even_the_rarest_flips_have_their_probability():
     for p, tolerance in [(1e-5, 0.3), (1e-4, 0.1), (0.01, 0.01), (0.5, 1e-3), (1e9, 1e-3)]:
         accepted = np.count_nonzero(-np.log(p) < thresholds) / thresholds.size
         assert_allclose(accepted, PROPOSED * min(p, 1), rtol=tolerance)
+
+
+def test_chains_that_share_a_row_of_the_table_accept_flips_independently():
+    changes = -np.log([1 / 120, 0.013, 0.03, 0.1, 0.3, 0.6, 0.9, 1e9])
+    accepted = changes < _table()[..., None]  # (levels, WIDTH, changes)
+    correlations = np.corrcoef(accepted.reshape(len(accepted), -1).T)
+    columns = np.arange(WIDTH).repeat(len(changes))
+    assert abs(correlations[columns[:, None] != columns]).max() < 0.003
+
+
+def test_neighbouring_chains_are_together_a_sample_of_two_copies_of_the_model(planted):
+    model = planted(3)
+    twice = IsingModel(np.kron(np.eye(2), model.w), np.tile(model.h, 2))
+    assert chi_squared(twice, sample(model, 100_000, sweeps=20).reshape(-1, 6)) < 1.6
 
 
 def test_a_count_may_be_written_as_a_float(planted):
