@@ -17,6 +17,7 @@ from itertools import chain, islice
 from typing import Any
 
 _at_work: set[ThreadPoolExecutor] = set()
+_before_holding: list[int] = []  # the number of threads, while BLAS is held to one
 
 
 def _blas() -> Any:
@@ -41,8 +42,26 @@ def thread_count() -> int:
     """As many threads as BLAS may use: OMP_NUM_THREADS sets it, and nested work gets one."""
     if _at_work or (blas := _blas()) is None:
         return 1
-    counts = [library["num_threads"] for library in blas.info()]
+    counts = _before_holding[:1] or [library["num_threads"] for library in blas.info()]
     return min(counts) if counts else os.cpu_count() or 1
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For work of many small products. `threaded_map` keeps all its threads within it.
+
+    BLAS's threads spin while they wait for one another, which on a busy machine takes far longer
+    than such a product.
+    """
+    if _before_holding or (threads := thread_count()) == 1:
+        yield
+        return
+    with _blas().limit(limits=1):
+        _before_holding.append(threads)
+        try:
+            yield
+        finally:
+            _before_holding.pop()
 
 
 def threaded_map[T, R](

@@ -29,10 +29,8 @@ def write_model_report(
     model: LearnedModel, folder: PathLike, seed: int = 0, progress: Progress = silent
 ) -> Path:
     figures = FIGURES + LATTICE_FIGURES * has_lattice(model)
-    document, numbers = (
-        start_report(folder, "An Ising model", figures=figures),
-        model_numbers(model),
-    )
+    document = start_report(folder, "An Ising model", figures=figures)
+    numbers = model_numbers(model)
     document.add(indent(summary(model), "    "), *(f"Note: {escaped(n)}." for n in model.notes))
     document.add_figure("parameters", models.parameters_figure(model), "All the parameters.")
     if has_lattice(model):

@@ -12,6 +12,7 @@ from pathlib import Path
 from escher_ising.errors import InputError, require
 from escher_ising.progress import Progress, silent
 from escher_ising.seeds import random_stream
+from escher_ising.threads import one_blas_thread
 from isingprior.experiments.claims import CLAIMS
 from isingprior.experiments.jackknife import Interval, jackknife
 from isingprior.experiments.measures import profile_measures
@@ -109,6 +110,7 @@ def measure(models: dict[str, LearnedModel]) -> dict[str, float]:
     return {key: value for key, value in values.items() if value is not None}
 
 
+@one_blas_thread()
 def cross_validate(
     result: Survey, groups: Sequence[Group], seed: int, progress: Progress
 ) -> list[dict[str, float]]:

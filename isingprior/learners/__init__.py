@@ -13,7 +13,7 @@ from escher_ising.progress import Progress, silent
 from escher_ising.seeds import random_stream
 from isingprior.learned import DataWarning, LearnedModel
 from isingprior.learners.examples import Examples
-from isingprior.learners.methods import Learner
+from isingprior.learners.methods import Learner, blas_threads_for
 from isingprior.learners.missing import SWEEPS_FROM_SCRATCH, first_completion, redraw
 from isingprior.learners.monte_carlo import DEFAULT_SETTINGS, MonteCarloSettings
 from isingprior.learners.resampling import check_resamples, split, with_errors
@@ -52,18 +52,17 @@ def learn(
     >>> model.method, round(float(model.w[0, 1]), 4)  # log(40 · 40 / (10 · 10)) / 4
     ('exact', 0.6931)
     """
-    learner, (table, counts) = (
-        Learner(method, ridge, settings, seed, progress),
-        _table(spins, counts),
-    )
+    learner = Learner(method, ridge, settings, seed, progress)
+    table, counts = _table(spins, counts)
     size, names = table.spins.shape[1], table.names if names is None and not patch else names
     learner.check_size(size)
     check_resamples(resamples)
     fits = patch is None or (patch > 0 and patch**2 == size)
     require(fits, f"its {size} columns are not a patch of {patch} × {patch}")
     names = None if names is None else spin_names(size, names)
-    data, groups = _usable_rows(table.spins, counts, groups)
-    parts = split(data, groups, learner) if resamples else []
+    with blas_threads_for(size):
+        data, groups = _usable_rows(table.spins, counts, groups)
+        parts = split(data, groups, learner) if resamples else []
     model = learner.fit(data, names)
     seen = len(table.spins) if counts is None else int(counts.sum())
     notes = (*table.notes, *_note_of_gaps(data, seen), *model.notes)

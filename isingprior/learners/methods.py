@@ -1,11 +1,13 @@
 """The learners as one table, and how `learn` chooses and runs one of them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 
 from escher_ising.backend import array_module
 from escher_ising.errors import require
 from escher_ising.progress import Progress, silent
+from escher_ising.threads import one_blas_thread
 from isingprior import enumeration
 from isingprior.learned import LearnedModel
 from isingprior.learners import degeneracy, priors
@@ -64,11 +66,16 @@ METHODS = {
 }
 CHOICES = ("auto", *METHODS)
 AUTOMATIC = ("exact", "mc", "plm")  # auto takes the first of these that takes the data
+FEW_SPINS = 512  # up to here, a fit's products are too small for BLAS's own threads
 FALLBACK = "{} has not converged, so this is plm's model, whose samples may not be like the data"
 COMPLETED = (
     "plm's samples were not like the data, so plm only drew the missing answers, and {} was fitted"
     " to the rows so completed"
 )
+
+
+def blas_threads_for(size: int) -> AbstractContextManager[None]:
+    return one_blas_thread() if size <= FEW_SPINS else nullcontext()
 
 
 @dataclass(frozen=True)
@@ -118,7 +125,8 @@ class Learner:
         free = xp.flatnonzero(~degeneracy.constant_spins(moments))
         require(len(free), f"no spin ever changes ({degeneracy.listing(names)}): nothing to learn")
         fit = self._fit_automatically if self.method == "auto" else self._fit_changing
-        model = fit(samples.of_spins(free), [names[i] for i in free.tolist()])
+        with blas_threads_for(len(free)):
+            model = fit(samples.of_spins(free), [names[i] for i in free.tolist()])
         if len(free) < len(names):
             model = degeneracy.with_constant_spins(model, moments, names)
         return _with_data(model, samples)

@@ -13,7 +13,7 @@ from escher_ising.errors import InputError, require
 from escher_ising.pixels import WHITES, as_grey, checked_pixels, missing_pixels
 from escher_ising.progress import Progress, silent
 from escher_ising.seeds import random_stream
-from escher_ising.threads import threaded_map
+from escher_ising.threads import one_blas_thread, threaded_map
 from isingprior.model import IsingModel
 from isingprior.restoration.flip_rate import error_floor, errors_by_certainty
 from isingprior.restoration.mean_field import FOLDS, posterior_mean
@@ -26,6 +26,7 @@ STRAY_PIXELS = 0.015  # a clean dither has up to this share that no neighbour fo
 type Tile = tuple[tuple[slice, ...], tuple[slice, ...]]  # its span, and its own part of that
 
 
+@one_blas_thread()
 def denoise(
     noisy: Any,
     model: IsingModel,
@@ -69,6 +70,7 @@ def estimate_flip(noisy: Any, model: IsingModel, missing: Any = None) -> float:
     return _flip_in(*_prepared(noisy, model, missing))
 
 
+@one_blas_thread()
 def _flip_in(observed: Array, model: IsingModel, tiles: list[Tile]) -> float:
     parts = [observed[span] for span, _ in tiles[:: -(-len(tiles) // MOST_TILES)]]
     threads = per_device(observed, cpu=8, gpu=1)

@@ -8,7 +8,7 @@ from escher_ising.backend import Array, array_module, per_device
 from escher_ising.errors import require
 from escher_ising.progress import Progress, silent
 from escher_ising.seeds import random_stream
-from escher_ising.threads import chunks, threaded_map
+from escher_ising.threads import chunks, one_blas_thread, threaded_map
 from isingprior.learned import DataWarning, LearnedModel
 from isingprior.model import IsingModel
 from isingprior.sampling.blocks import STRIP, run_in_blocks
@@ -32,6 +32,7 @@ def batches_of(chains: Array) -> list[slice]:
     return chunks(count, per_device(chains, cpu=in_cache, gpu=GPU_CELLS // size))
 
 
+@one_blas_thread()
 def advance(model: IsingModel, chains: Array, sweeps: int, rng: np.random.Generator) -> Array:
     """The (count, N) chains after more sweeps, as from `run_chains`, by the fast sweep.
 
@@ -83,9 +84,7 @@ def sample(
 
 def quick_check(model: LearnedModel, seed: int = 0) -> str | None:
     """What a few short chains say against a model: enough to find one that is far from its data."""
-    rng, count = (
-        random_stream(seed),
-        np.clip(QUICK_CELLS // model.size, FEWEST_CHAINS, MOST_SAMPLES),
-    )
-    chains = advance(model, random_spins(model, int(count), rng), QUICK_SWEEPS, rng)
+    rng = random_stream(seed)
+    count = min(max(QUICK_CELLS // model.size, FEWEST_CHAINS), MOST_SAMPLES)
+    chains = advance(model, random_spins(model, count, rng), QUICK_SWEEPS, rng)
     return unlike_the_data(model, chains)

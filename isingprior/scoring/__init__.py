@@ -10,6 +10,7 @@ from escher_ising.backend import Array, array_module, to_host
 from escher_ising.errors import require
 from escher_ising.progress import Progress, silent
 from escher_ising.seeds import random_stream
+from escher_ising.threads import one_blas_thread
 from isingprior import enumeration
 from isingprior.model import IsingModel
 from isingprior.optimisation import NotConvergedError
@@ -36,6 +37,7 @@ class Score(Thermodynamics):
     gain_error: float
 
 
+@one_blas_thread()
 def score(
     model: IsingModel,
     spins: Any,

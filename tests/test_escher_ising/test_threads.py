@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from escher_ising import threads
-from escher_ising.threads import chunks, thread_count, threaded_map
+from escher_ising.threads import chunks, one_blas_thread, thread_count, threaded_map
 
 
 @pytest.fixture
@@ -49,6 +49,17 @@ print({library["num_threads"] for library in libraries if library["user_api"] ==
 
 def test_a_blas_that_is_loaded_later_is_held_to_one_thread_too(two_threads):
     assert subprocess.check_output([sys.executable, "-c", LATE_IMPORT], text=True) == "{1}\n"
+
+
+def test_blas_can_be_held_to_one_thread_while_maps_keep_theirs(two_threads):
+    def blas_threads():
+        return {library["num_threads"] for library in threads._blas().info()}
+
+    with pytest.raises(ZeroDivisionError), one_blas_thread(), one_blas_thread():
+        assert threading.get_ident() not in threaded_map(lambda _: threading.get_ident(), range(2))
+        assert (blas_threads(), thread_count()) == ({1}, 2)
+        raise ZeroDivisionError
+    assert (blas_threads(), thread_count()) == ({2}, 2)
 
 
 def test_a_lone_item_keeps_all_the_threads(two_threads):

@@ -146,6 +146,15 @@ def test_mc_does_not_stop_short_on_the_strong_couplings_of_a_smooth_dither(rng):
     assert (found * best).sum() / (best**2).sum() == pytest.approx(1, abs=0.012)
 
 
+def test_a_small_fit_holds_blas_to_one_thread(planted, draw):
+    """Its own threads would make mc several times slower on a busy machine."""
+    threadpoolctl, found = pytest.importorskip("threadpoolctl"), set()
+    blas = threadpoolctl.ThreadpoolController().select(user_api="blas")
+    with blas.limit(limits=2):
+        learn(draw(planted(4), 500), progress=lambda *_: found.add(blas.info()[0]["num_threads"]))
+    assert found == {1}
+
+
 def test_mc_agrees_with_exact(planted, draw):
     spins = draw(planted(7), 2000)
     found, best = learn(spins, "mc"), learn(spins, "exact")
