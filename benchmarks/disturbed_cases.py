@@ -20,12 +20,12 @@ import numpy as np
 ROOT = Path(__file__).resolve().parent.parent
 # The error of these follows the size of the whole result, and that of the others each value.
 BY_ARRAY = (
-    "matmul dot einsum tensordot fft2 ifft2 rfft2 irfft2 rfft irfft dctn idctn inv solve lstsq eigh"
+    "matmul einsum tensordot fft2 ifft2 rfft2 irfft2 rfft irfft dctn idctn inv solve lstsq eigh"
     " cov corrcoef"
 )
 BY_VALUE = (
-    "sum mean std var cumsum prod trace bincount norm det vdot exp expm1 log log1p log2 logaddexp"
-    " logsumexp expit softmax sin cos tan tanh arccos arcsinh arctanh arctan2 angle hypot"
+    "sum mean std var cumsum prod trace bincount norm det dot vdot exp expm1 log log1p log2"
+    " logaddexp logsumexp expit softmax sin cos tan tanh arccos arcsinh arctanh arctan2 angle hypot"
     " gaussian_filter gaussian_filter1d uniform_filter correlate1d affine_transform shift"
     " map_coordinates read"
 )
