@@ -21,7 +21,7 @@ lint: $(VENV)/installed
 
 # Everything that needs an NVIDIA card. CUDA is 12 or 13, to match the driver.
 gpu: $(VENV)/installed
-	$(BIN)/python -m pip install --quiet --editable ".[cuda$(CUDA)]" pytest-xdist
+	-$(BIN)/python -m pip install --quiet --editable ".[cuda$(CUDA)]" pytest-xdist
 	-$(BIN)/python -m pip install --quiet "torch$(TORCH_FOR_$(CUDA))"
 	$(BIN)/python benchmarks/gpu_check.py
 

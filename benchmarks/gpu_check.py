@@ -30,8 +30,8 @@ STEPS = {
     ),
     "escher101": Step("-m escher101 verify --device cuda"),
     "isingprior": Step("-m isingprior verify --device cuda"),
-    "network": Step("benchmarks/network.py --device cuda", ("torch", "threadpoolctl")),
-    "jobs": Step("benchmarks/gpu.py", ("threadpoolctl",)),
+    "network": Step("benchmarks/network.py --device cuda", ("torch",)),
+    "jobs": Step("benchmarks/gpu.py"),
 }
 
 

@@ -3,15 +3,22 @@
 import os
 import platform
 import time
+from importlib.util import find_spec
 
 import numpy as np
-from threadpoolctl import threadpool_info
 
 
 def describe_machine():
+    print(f"{platform.machine()}, {os.cpu_count()} cores; NumPy {np.__version__}; {blas_in_use()}")
+
+
+def blas_in_use():
+    if not find_spec("threadpoolctl"):
+        return "no threadpoolctl, so our code is slower on the CPU than it can be"
+    from threadpoolctl import threadpool_info
+
     blas = next(library for library in threadpool_info() if library["user_api"] == "blas")
-    print(
-        f"{platform.machine()}, {os.cpu_count()} cores; NumPy {np.__version__}; "
+    return (
         f"{blas['internal_api']} {blas['version']}, kernel {blas.get('architecture')}, "
         f"{blas['num_threads']} threads"
     )

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from escher_ising.backend import device_module
+from escher_ising.errors import InputError
 
 settings.register_profile(
     "seeded",
@@ -21,6 +22,15 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--gpu", action="store_true", help="use the real CuPy, not the stand-in")
     parser.addoption("--device-only", action="store_true", help="only the tests that use CuPy")
+
+
+def pytest_configure(config):
+    """Without a card, one line says so, in place of an error from every test."""
+    if config.getoption("--gpu"):
+        try:
+            device_module("cuda")
+        except InputError as error:
+            raise pytest.UsageError(str(error)) from error
 
 
 @pytest.hookimpl(wrapper=True)

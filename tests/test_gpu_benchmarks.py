@@ -11,7 +11,6 @@ BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
 
 @pytest.fixture
 def rows_of(cupy, monkeypatch, capsys):
-    pytest.importorskip("threadpoolctl")
     monkeypatch.syspath_prepend(BENCHMARKS)
 
     def run(script, *options):
@@ -39,6 +38,12 @@ def test_the_check_goes_on_after_a_failure_and_sums_up(capfd):
 @pytest.mark.filterwarnings("ignore::isingprior.DataWarning")
 def test_the_gpu_beside_the_cpu(rows_of):
     assert len(rows_of("gpu.py", "--scale=0.002")) == 12
+
+
+def test_a_job_needs_no_optional_package(rows_of, monkeypatch):
+    monkeypatch.setitem(sys.modules, "threadpoolctl", None)
+    monkeypatch.delitem(sys.modules, "timing", raising=False)
+    assert len(rows_of("gpu.py", "kmeans", "--scale=0.002")) == 1
 
 
 def test_the_other_jobs_run_after_one_has_failed(rows_of, monkeypatch, capsys):
