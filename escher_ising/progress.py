@@ -49,12 +49,14 @@ def progress_bar(label: str) -> Iterator[Progress]:
     quiet, interval = TERMINAL_PACE if is_terminal else LOG_PACE
     next_draw = time.monotonic() + quiet
     first: tuple[int, float] | None = None  # a resumed job does not start from zero
+    latest = 0  # a lower count is the start of the job's next stage
 
     def draw(done: int, total: int, note: str = "") -> None:
-        nonlocal next_draw, first
+        nonlocal next_draw, first, latest
         now = time.monotonic()
-        if first is None or done < first[0]:
+        if first is None or done < latest:
             first = (done, now)
+        latest = done
         if now < next_draw:
             return
         next_draw = now + interval

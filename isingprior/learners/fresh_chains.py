@@ -40,9 +40,9 @@ def try_fresh_chains(
     found = sum_moments(chains)
     while True:
         for part in chunks(max(age, FIRST_SWEEPS), SWEEPS_AT_ONCE):
+            progress(age, most_sweeps, "sweeps of fresh chains")
             chains = advance(model, chains, part.stop - part.start, rng)
             age += part.stop - part.start
-            progress(age, most_sweeps, "sweeps of fresh chains")
         before, found = found, sum_moments(chains)
         now = mismatch(found, target)
         passed = max(last, now) <= ACCEPTED

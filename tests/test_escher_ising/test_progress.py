@@ -50,6 +50,11 @@ def test_a_resumed_job_counts_only_its_own_steps_for_the_time_left(drawn):
     assert drawn((0, 80, 100), (5, 90, 100))[0].startswith("job 90/100, 0:00:05 left")
 
 
+def test_each_stage_of_a_job_has_its_own_time_left(drawn):
+    lines = drawn((0, 1, 9), (600, 9, 9), (601, 1, 5), (603, 2, 5))
+    assert lines[-2] == "job 2/5, 0:00:06 left"
+
+
 def test_a_short_job_shows_nothing(drawn):
     assert drawn((0.1, 1, 2), (0.9, 2, 2)) == [""]
 
