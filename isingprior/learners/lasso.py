@@ -33,12 +33,14 @@ def mean_losses(theta: Array, data: Samples) -> Array:
     return total / data.moments.count
 
 
-def gradient_of(theta: Array, data: Samples) -> Array:
-    """Of the losses without their penalty. No spin predicts itself."""
-    xp = array_module(theta)
-    by_w, by_b = regression_gradients(theta[:-1], theta[-1], data)
-    xp.fill_diagonal(by_w, 0)
-    return xp.vstack([by_w, by_b])
+def gradient_of(theta: Array, data: Samples, wanted: Array) -> Array:
+    """Of the `wanted` losses without their penalty, and 0 for the rest. No spin predicts itself."""
+    xp, gradient = array_module(theta), 0 * theta
+    spins = xp.flatnonzero(wanted)
+    chosen = theta[:, spins]
+    gradient[:, spins] = xp.vstack(regression_gradients(chosen[:-1], chosen[-1], data, spins))
+    xp.fill_diagonal(gradient[:-1], 0)
+    return gradient
 
 
 def soft_threshold(x: Array, threshold: Array) -> Array:
@@ -54,7 +56,7 @@ def solve(
     A step is the gradient over the curvature along the step before (Barzilai and Borwein 1988).
     One that meets nearly twice the curvature that it assumed has gone too far, and is not taken.
     """
-    xp, gradient = array_module(theta), gradient_of(theta, data)
+    xp, gradient = array_module(theta), gradient_of(theta, data, wanted)
     enough = PRECISION**2 / min(data.moments.count, MOST_RESOLVED)
     for _ in range(MOST_STEPS):
         length = 1 / (curvature * sigma**2)  # (N + 1, N)
@@ -63,7 +65,7 @@ def solve(
         moving = wanted & (curvature * squared > enough)
         if not moving.any():
             return theta + wanted * move, curvature
-        new_gradient = gradient_of(theta + move, data)
+        new_gradient = gradient_of(theta + move, data, moving)
         met = ((new_gradient - gradient) * move).sum(axis=0) / squared.clip(1e-300, None)
         taken = moving & (met < 1.8 * curvature)
         theta, gradient = theta + taken * move, xp.where(taken, new_gradient, gradient)
@@ -80,7 +82,7 @@ def lasso_path(data: Samples, wanted: Array) -> Iterator[Array]:
     curvature = 1 - mean**2  # of the loss, while w = 0
     sigma = xp.pad(xp.sqrt(curvature), (0, 1), constant_values=1)[:, None]  # (N + 1, 1)
     theta = before = xp.vstack([xp.zeros((len(mean), len(mean))), xp.arctanh(mean)])
-    penalty = sigma * (abs(gradient_of(theta, data)) / sigma)[:-1].max(axis=0)  # σ_j λ_i
+    penalty = sigma * (abs(gradient_of(theta, data, wanted)) / sigma)[:-1].max(axis=0)  # σ_j λ_i
     penalty[-1] = 0
     ratio = (1e-4 if data.moments.count >= len(mean) else 1e-2) ** (1 / (PENALTIES - 1))
     yield theta

@@ -37,8 +37,13 @@ def row_parts(spins: Array) -> list[slice]:
     return row_chunks(spins, per_device(spins, cpu=max(2**17, 2048 * spins.shape[1]), gpu=2**26))
 
 
-def regression_gradients(w: Array, b: Array, data: Samples) -> tuple[Array, Array]:
-    """⟨x_j r_i⟩ and ⟨r_i⟩, with x = s − m, f = b + x w, and the residual r = tanh f − s."""
+def regression_gradients(
+    w: Array, b: Array, data: Samples, predicted: Array | None = None
+) -> tuple[Array, Array]:
+    """⟨x_j r_i⟩ and ⟨r_i⟩, with x = s − m, f = b + x w, and the residual r = tanh f − s.
+
+    w and b have a column i for each spin, or for each of the `predicted` ones.
+    """
     xp, spins, mean = array_module(w), data.rows, data.moments.mean
     w, h = w.astype(np.float32), (b - mean @ w).astype(np.float32)
 
@@ -47,12 +52,12 @@ def regression_gradients(w: Array, b: Array, data: Samples) -> tuple[Array, Arra
         residual = s @ w
         residual += h
         xp.tanh(residual, out=residual)
-        residual -= s
+        residual -= s if predicted is None else s.take(predicted, axis=1)
         if data.counts is not None:
             residual *= data.counts[rows, None].astype(np.float32)
         return s.T @ residual, xp.ones(len(s), np.float32) @ residual
 
-    by_w, by_b, parts = xp.zeros(w.shape), xp.zeros(len(w)), row_parts(spins)
+    by_w, by_b, parts = xp.zeros(w.shape), xp.zeros(len(b)), row_parts(spins)
     for products, total in threaded_map(sums, parts, per_device(spins, cpu=len(parts), gpu=1)):
         by_w += products
         by_b += total
