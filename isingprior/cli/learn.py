@@ -13,7 +13,7 @@ from escher_ising.files import check_output
 from escher_ising.images import find_pictures
 from escher_ising.progress import progress_bar
 from isingprior.cli import held_out
-from isingprior.cli.options import Failures, add_dither
+from isingprior.cli.options import Failures, add_patch_options
 from isingprior.cli.score import score_lines
 from isingprior.cli.table_options import add_table_options, are_tables, load_tables
 from isingprior.evidence import evidence
@@ -65,8 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="L",
         help=f"the side of a patch (default: {DEFAULT_PATCH}); says that a table holds patches",
     )
-    add_dither(parser, "--dither")
-    add("--offset", type=whole_number, default=0, help="start the patches so many pixels in")
+    add_patch_options(parser)
     add(
         "--rounds",
         type=counting_number,

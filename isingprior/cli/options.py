@@ -2,7 +2,7 @@
 
 import argparse
 
-from escher_ising.commands import ANSWERED, FAILED, tell
+from escher_ising.commands import ANSWERED, FAILED, tell, whole_number
 from escher_ising.errors import InputError
 from isingprior.dithering import ALIASES, DITHERS
 
@@ -21,6 +21,13 @@ def add_dither(parser: argparse.ArgumentParser, *flags: str) -> None:
         action="store_true",
         help="dither between black and white, not between the picture's own two levels",
     )
+
+
+def add_patch_options(parser: argparse.ArgumentParser) -> None:
+    """How pictures become patches, which must be the same in scoring as in learning."""
+    add_dither(parser, "--dither")
+    about = "start the patches so many pixels in"
+    parser.add_argument("--offset", type=whole_number, default=0, help=about)
 
 
 class Failures:

@@ -6,11 +6,11 @@ import math
 import numpy as np
 
 from escher_ising.backend import Array
-from escher_ising.commands import add_device, add_seed, answer, counting_number, whole_number
+from escher_ising.commands import add_device, add_seed, answer, counting_number
 from escher_ising.errors import InputError, notice, require
 from escher_ising.images import find_pictures
 from escher_ising.progress import Progress, progress_bar
-from isingprior.cli.options import Failures, add_dither
+from isingprior.cli.options import Failures, add_patch_options
 from isingprior.cli.table_options import add_table_options, are_tables, load_tables
 from isingprior.files.models import load_model
 from isingprior.files.photos import gather, map_pictures, patch_cutter
@@ -31,8 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COUNT",
         help="the most to anneal through (default: %(default)s)",
     )
-    add_dither(parser, "--dither")
-    add("--offset", type=whole_number, default=0, help="start the patches so many pixels in")
+    add_patch_options(parser)
     add_table_options(parser)
     add_seed(parser)
     add_device(parser)

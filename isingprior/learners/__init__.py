@@ -20,6 +20,7 @@ from isingprior.learners.resampling import check_resamples, split, with_errors
 from isingprior.learners.samples import Samples, samples_of
 from isingprior.sampling import quick_check
 from isingprior.spins import Table, as_table, row_chunks, spin_names
+from isingprior.spins.row_values import checked_counts, checked_groups
 
 
 def learn(
@@ -99,15 +100,13 @@ def _table(spins: Any, counts: Any) -> tuple[Table, Array | None]:
         table = as_table(spins, leave_out=[column])
     else:
         table = as_table(spins)
-    return table, _checked_counts(table.counts if counts is None else counts, len(table.spins))
+    return table, checked_counts(table.counts if counts is None else counts, len(table.spins))
 
 
 def _usable_rows(spins: Array, counts: Array | None, labels: Any) -> tuple[Samples, Any]:
     """The rows that were seen and that hold an answer, and their labels."""
     xp, used = array_module(spins), np.ones(len(spins), bool) if counts is None else counts > 0
-    if labels is not None:
-        labels = to_host(labels)
-        require(labels.shape == (len(spins),), "groups must hold one label for each row")
+    labels = checked_groups(labels, len(spins))
     if spins.dtype.kind == "f":
         spins = xp.where(xp.isnan(spins), 0, spins).astype(np.int8)
         used &= to_host(spins.any(axis=1))
@@ -126,18 +125,6 @@ def _note_of_gaps(data: Samples, seen: int) -> list[str]:
     if blank:
         note += f". Left out, with no answer at all: {blank:,} of the {seen:,} rows"
     return [note] if missing else []
-
-
-def _checked_counts(counts: Any, rows: int) -> Array | None:
-    if counts is None:
-        return None
-    counts = to_host(counts)
-    require(counts.shape == (rows,), f"counts must hold a number for each of the {rows:,} rows")
-    are_whole = counts.dtype.kind in "buif" and (np.isfinite(counts) & (counts >= 0)).all()
-    are_whole = are_whole and (counts == np.rint(counts)).all()
-    require(are_whole, "counts must be whole numbers of 0 or more: how often each row was seen")
-    require(counts.sum(dtype=float) <= 1e15, "the counts add up to more than the limit of 10¹⁵")
-    return counts.astype(np.float64)
 
 
 def _examples(model: LearnedModel, data: Samples, seed: int) -> Examples:

@@ -3,7 +3,6 @@
 A large picture is restored in tiles. That bounds the memory, and calibrates each on its own.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -81,8 +80,8 @@ def _flip_in(observed: Array, model: IsingModel, tiles: list[Tile]) -> float:
 
 def _prepared(noisy: Any, model: IsingModel, missing: Any) -> tuple[Array, IsingModel, list[Tile]]:
     require(isinstance(model, IsingModel), "write denoise(picture, model), with a model from learn")
-    side = math.isqrt(model.size)
-    require(side**2 == model.size, f"a model of {model.size} spins is not one of square patches")
+    side = model.side or 0
+    require(side, f"a model of {model.size} spins is not one of square patches")
     observed = _observed(noisy, missing)
     rows, columns = (_tiles(length, side) for length in observed.shape)
     tiles: list[Tile] = [((r[0], c[0]), (r[1], c[1])) for r in rows for c in columns]

@@ -10,6 +10,7 @@ from escher_ising.backend import Array, array_module, to_host
 from escher_ising.errors import notice, require
 from isingprior.model import IsingModel
 from isingprior.spins import aligned, row_chunks
+from isingprior.spins.row_values import checked_counts, checked_groups
 
 STRETCHES = 100
 
@@ -50,11 +51,9 @@ def rows_for(model: IsingModel, data: Any, counts: Any, groups: Any) -> Rows:
     """
     table = aligned(data, model)
     spins = array_module(table.spins, model.w).asarray(table.spins)
-    xp, counts = array_module(spins), table.counts if counts is None else counts
-    weights = np.ones(len(spins)) if counts is None else _checked(counts, len(spins))
-    if groups is not None:
-        groups = to_host(groups)
-        require(groups.shape == (len(spins),), "groups must hold one label for each row")
+    counts = checked_counts(table.counts if counts is None else counts, len(spins))
+    xp, groups = array_module(spins), checked_groups(groups, len(spins))
+    weights = np.ones(len(spins)) if counts is None else counts
     if spins.dtype.kind == "f":
         spins = xp.where(xp.isnan(spins), 0, spins).astype(np.int8)
         kept = np.flatnonzero(to_host(spins.any(axis=1)))
@@ -68,11 +67,3 @@ def rows_for(model: IsingModel, data: Any, counts: Any, groups: Any) -> Rows:
     elif counts is None:
         groups = np.arange(len(spins)) * min(STRETCHES, len(spins)) // len(spins)
     return Rows(spins, weights, groups)
-
-
-def _checked(counts: Any, length: int) -> Array:
-    counts = to_host(counts)
-    is_sound = counts.shape == (length,) and counts.dtype.kind in "uif" and counts.any()
-    is_sound = is_sound and np.isfinite(counts).all() and (counts == abs(counts.round())).all()
-    require(is_sound, "counts must hold a whole number of 0 or more for each row, and not all 0")
-    return counts.astype(float)

@@ -9,7 +9,7 @@ from escher_ising.errors import require
 from isingprior.spins.arrays import Table
 from isingprior.spins.spelling import Spelling, spelling_notes
 
-Names = tuple[str, ...]
+type Names = tuple[str, ...]
 
 
 def in_order(table: Table, names: Names | None) -> Table:
