@@ -7,13 +7,13 @@ import numpy as np
 
 from escher_ising.backend import Array, device_module, to_host
 from escher_ising.commands import ANSWERED, add_device, add_seed, answer
-from escher_ising.errors import require
+from escher_ising.errors import notice, require
 from escher_ising.files import check_output
 from escher_ising.images import read_pixels, write_png
 from escher_ising.pixels import as_grey, missing_pixels
 from escher_ising.progress import progress_bar
 from isingprior import denoise, load_model
-from isingprior.restoration import estimate_flip
+from isingprior.restoration import STRAY_PIXELS, estimate_flip
 
 KIND = "restoration"
 MOST_GREYS = 0.1  # the share of pixels that may be neither black, white nor mid-grey, as in a JPEG
@@ -49,6 +49,8 @@ def run(args: argparse.Namespace) -> int:
     flipped, missing = np.count_nonzero(restored == -noisy), np.count_nonzero(noisy == 0)
     if args.flip is None:
         answer(f"the share of flipped pixels is estimated at {flip:.1%}")
+        if flipped and flip < STRAY_PIXELS:
+            notice("a clean dither can show as much: the pixels flipped may be the picture's own")
     answer(f"wrote {args.out}: {flipped:,} pixels flipped, {missing:,} filled in")
     return ANSWERED
 

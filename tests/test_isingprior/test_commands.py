@@ -21,6 +21,14 @@ def test_help_imports_nothing_slow():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
+def test_denoise_says_when_it_may_have_removed_a_pictures_own_dots(run):
+    isingprior.save_model("m.npz", isingprior.IsingModel(np.zeros((4, 4)), np.zeros(4)))
+    for share, is_doubtful in ((0.005, True), (0.1, False)):
+        write_png(f"{share}.png", np.random.default_rng(0).random((100, 100)) > share)
+        status, _, messages = run("denoise", f"{share}.png", "m.npz", "--out", "r.png")
+        assert (status, "may be the picture's own" in messages) == (0, is_doubtful)
+
+
 def test_the_demo_leaves_its_picture(run):
     assert run("demo")[0] == 0
     assert read_pixels("isingprior-demo.png").shape[1] > 1000
