@@ -136,14 +136,14 @@ def test_an_odd_chain_that_the_step_is_aimed_at_does_not_shorten_it(rng):
     assert step_length(step, gradient, chains, chains, rate=1) < SHARE / 2
 
 
-def test_mc_does_not_stop_short_on_the_strong_couplings_of_a_smooth_dither(rng):
+def test_the_loop_reaches_the_strong_couplings_of_a_smooth_dither(rng):
     grey = gaussian_filter(rng.normal(size=(512, 512)), 12)
     grey = (grey - grey.min()) / np.ptp(grey) + rng.normal(0, 0.01, grey.shape)
     data = samples_of(cut_patches(dither(grey.clip(0, 1)), 4))
-    start = Fit(parameters.independent(data.moments.mean), data.draw(256, rng))
+    start = Fit(parameters.independent(data.moments.mean), data.draw(2048, rng))
     fit = maximise_likelihood(data, start, 0, MonteCarloSettings(), rng, advance)
     found, best = fit.theta[:-1, :-1], exact(data.moments).w
-    assert (found * best).sum() / (best**2).sum() == pytest.approx(1, abs=0.012)
+    assert (found * best).sum() / (best**2).sum() == pytest.approx(1, abs=0.008)
 
 
 def test_a_small_fit_holds_blas_to_one_thread(planted, draw):
