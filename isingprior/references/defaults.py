@@ -34,6 +34,12 @@ def learned(spins: Array, *method: str) -> dict[str, Array]:
     return {"w": model.w, "h": model.h, "by mc": np.array(model.method == "mc")}
 
 
+def four_spins(rng: np.random.Generator) -> dict[str, Array]:
+    """With fields as large as the couplings, so that the chains' noise is a small share of each."""
+    planted = parameters(rng, 4)
+    return {"spins": draw(IsingModel(planted["w"], 2.5 * planted["h"]), rng)}
+
+
 def by_the_papers_loop(spins: Array) -> dict[str, Array]:
     model = monte_carlo(spins)
     return {"w": model.w, "h": model.h}
@@ -96,12 +102,12 @@ CASES = [
     ),
     Case(
         name="isingprior.learn_mc",
-        about="A whole fit by mc, from 1,000 samples of 7 spins",
+        about="A whole fit by mc, from 1,000 samples of 4 spins",
         source="the Monte Carlo method",
         vouched_by=f"{TEST_FILE}::test_mc_agrees_with_exact",
         tolerance=0.03,
         reason="the noise of the chains",
-        inputs=data,
+        inputs=four_spins,
         compute=lambda spins: learned(spins, "mc"),
         recipe="`checked_monte_carlo.py::checked_monte_carlo`. `w`, `h`, and whether it was fitted "
         "`by mc`.",
@@ -111,9 +117,9 @@ CASES = [
         about="The paper's loop by itself, from 1,000 samples of 4 spins",
         source="the Monte Carlo method",
         vouched_by=f"{TEST_FILE}::test_the_papers_loop_by_itself_agrees_with_exact",
-        tolerance=0.05,
-        reason="the noise of the chains, beside fields of under 0.3",
-        inputs=lambda rng: {"spins": draw(IsingModel(**parameters(rng, 4)), rng)},
+        tolerance=0.03,
+        reason="the noise of the chains",
+        inputs=four_spins,
         compute=by_the_papers_loop,
         recipe="`monte_carlo/__init__.py::monte_carlo`. `w` and `h`.",
     ),
