@@ -31,12 +31,12 @@ print(time.perf_counter() - wall, time.process_time() - cpu, model.mismatch)
 
 
 def fit(label, file, checkout=ROOT, **environment):
-    """Print the fit's times, and return the seconds on the clock."""
+    """Print the fit's times, and return them: on the clock, and of CPU."""
     command, environment = [sys.executable, "-c", FIT, file], os.environ | environment
     printed = subprocess.check_output(command, cwd=checkout, env=environment)
     wall, cpu, mismatch = map(float, printed.split())
     print(f"{label:16}{wall:7.1f} s, {cpu:6.1f} CPU s, mismatch {mismatch:.2f}", flush=True)
-    return wall
+    return np.array([wall, cpu])
 
 
 def beside_busy_processes(file):
@@ -45,7 +45,7 @@ def beside_busy_processes(file):
             busy = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
             stack.callback(busy.kill)
         one, two = (fit(f"busy, {n} thread(s)", file, OMP_NUM_THREADS=n) for n in "12")
-    print(f"two threads take {two / one:.2f} of the time of one")
+    print(f"two threads take {two[0] / one[0]:.2f} of the time of one")
 
 
 if __name__ == "__main__":
@@ -64,4 +64,5 @@ if __name__ == "__main__":
         else:
             ours = fit("ours", file)
             if args.release:
-                print(f"{fit('release 0.1.0', file, args.release) / ours:.1f}×")
+                wall, cpu = fit("release 0.1.0", file, args.release) / ours
+                print(f"{wall:.1f}× by the clock, {cpu:.1f}× by CPU time")
