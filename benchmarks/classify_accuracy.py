@@ -59,11 +59,8 @@ def paper(count):
 
 
 def seeds(count):
-    kinds = [
-        make.__name__
-        for make in FITTED
-        if make.__name__ not in ("no_pattern", "quasicrystal", "mottled", "slanted")
-    ]
+    elsewhere = ("no_pattern", "quasicrystal", "mottled", "shuffled", "frieze", "slanted")
+    kinds = [make.__name__ for make in FITTED if make.__name__ not in elsewhere]
     calibration([call for kind in kinds for call in on_scenes(kind, count)])
 
 

@@ -11,7 +11,6 @@ import json
 import pickle
 import sys
 from collections import defaultdict
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -24,12 +23,13 @@ from escher101.robust.candidates import candidates
 from escher101.robust.mean_cell import fold_along
 from escher101.robust.periodicity import can_be_pattern, periodicity
 from escher101.robust.perspective import local_lattice, moved
-from escher101.robust.search import enlarged, pyramids
-from escher101.robust.translations import smaller_cells
+from escher101.robust.residuals import FINE
+from escher101.robust.search import CORNER, enlarged, pyramids
+from escher101.robust.translations import inner_translations, translation_measurements
 
 FOLDS = 5  # a perceptron is fitted with each fifth of the seeds held out, and the five are averaged
 # For each question: hidden units, and the weight of the penalty on all squared weights.
-SIZES = {"repeats": (6, 0.5), "translation": (5, 1.5), "setting": (10, 3), "rigid": (1, 0.1)}
+SIZES = {"repeats": (16, 0.6), "translation": (12, 1), "setting": (20, 2.5), "rigid": (1, 0.1)}
 
 
 def true_cells(homography, truth, span):
@@ -52,11 +52,11 @@ def folded(kind, seed):
     truth = scene(kind, seed)
     picture = picture_of(truth.pixels)
     pyramid = next(pyramids(picture, truth.shapes))
-    for homography in islice(candidates(pyramid, picture.camera, None), 5):
+    for attempt, homography in enumerate(candidates(pyramid, picture.camera, None)):
         first, tiles = fold_along(pyramid, picture.camera, homography, may_move=True)
         if not can_be_pattern(first, tiles, pyramid):
             continue
-        measurements, count = periodicity(first, tiles, pyramid), cells_in(first, truth)
+        measurements, count = periodicity(first, tiles, pyramid, attempt), cells_in(first, truth)
         cell, extent = enlarged(pyramid, first, tiles) if count else (first, 0)
         fits = count and cells_in(cell, truth) >= 1
         if fits or not count:  # a part of the true cell is neither right nor wrong
@@ -64,6 +64,11 @@ def folded(kind, seed):
         if fits:
             yield from divided(pyramid, cell, extent, truth, seed)
             return
+    corner = pyramid.corners(CORNER)[seed % 4]  # where nothing fits, the search goes on to these
+    for homography in candidates(corner, picture.camera, None, windows=1):
+        cell, tiles = fold_along(corner, picture.camera, homography, may_move=True)
+        if can_be_pattern(cell, tiles, corner) and not cells_in(cell, truth):
+            yield "repeats", periodicity(cell, tiles, corner), False
 
 
 def divided(pyramid, cell, extent, truth, seed):
@@ -72,28 +77,36 @@ def divided(pyramid, cell, extent, truth, seed):
         larger, tiles = fold_along(pyramid, cell.camera, cell.rebased(np.array([[1, 1], [-1, 1]])))
         cell = larger if can_be_pattern(larger, tiles, pyramid) else cell
     for _ in range(6):
-        bases, measurements = smaller_cells(cell)
+        bases = [basis for _, basis in inner_translations(cell)]
         holds = [cells_in(cell, truth, basis) >= 1 for basis in bases]
-        yield from zip(["translation"] * len(holds), measurements, holds, strict=True)
+        if bases:
+            yield "translation", cell, holds
         if not any(holds):
             break
         cell, _ = fold_along(pyramid, cell.camera, cell.rebased(bases[holds.index(True)]), extent)
     if cells_in(cell, truth) == 1:
-        yield "cell", cell, (truth.group, truth.is_stretched, truth.shapes)
+        yield "cell", cell, (truth.group, truth.is_stretched)
 
 
 def questions_of(question, measured, answer, seed):
     """Each as rows of measurements, and which of the rows are right. One row alone is yes or no."""
-    if question != "cell":
+    if question == "repeats":
         yield question, measured[None], np.array([answer])
-        return
-    group, is_stretched, shapes = answer
+    elif question == "translation":
+        shifts = [shift for shift, _ in inner_translations(measured)]
+        for row, holds in zip(translation_measurements(measured, shifts), answer, strict=True):
+            yield question, row[None], np.array([holds])
+    else:
+        yield from questions_of_cell(measured, *answer, seed)
+
+
+def questions_of_cell(cell, group, is_stretched, seed):
     reach = evidence.ANY_STRETCH if is_stretched or seed % 8 == 0 else evidence.NEARLY_RIGID
-    found = evidence.measured(measured, reach)
+    found = evidence.measured(cell, reach)
     right = np.array([setting.group.name == group for setting in found.settings])
     if right.any():
-        yield "setting", evidence.setting_measurements(found, shapes), right
-        worst = np.where(found.has, found.residuals[:, 1], 0).max(axis=1)
+        yield "setting", evidence.setting_measurements(found), right
+        worst = np.where(found.has, found.residuals[:, FINE], 0).max(axis=1)
         own = np.argmin(np.where(right, worst, np.inf))
         if found.misfits[own] > 1e-6 and (found.misfits[own] > 0.035 or not is_stretched):
             yield "rigid", evidence.rigid_measurements(found)[[own]], np.array([not is_stretched])
@@ -153,7 +166,7 @@ def fit(table, units, penalty):
         return penalty * flat @ flat - np.log(chances).sum(), gradient + 2 * penalty * flat
 
     start = np.random.default_rng(len(x)).normal(0, 0.2, units + x.shape[1] * (units + 1))
-    best = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200})
+    best = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 300})
     first, second = parts(best.x)
     scaled = first[:-1] / deviation[:, None]
     bias = first[-1] - mean @ scaled

@@ -4,6 +4,8 @@ A cell is (3, N, N) colours along the lattice. Each maker takes a group, its lat
 random generator.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
@@ -168,6 +170,47 @@ def regions(group, lattice, rng, seeds=2):
         offset[(slice(None),) * axis + (-step, ..., axis)] += 1 - 2 * step
         edge |= (figure != np.roll(figure, 1 - 2 * step, axis)) | (offset != from_cell).any(axis=-1)
     return figure, from_cell, copies(edge[None], group).max(axis=0)[0]
+
+
+def inks(group, lattice, rng):
+    """The plates of an ornament, each (1, N, N): fields, rosettes, leaves, and lines on top."""
+    figure, _, edge = regions(group, lattice, rng, seeds := int(rng.integers(1, 4)))
+    size = 0.4 / len(group.operations) ** 0.35
+    plates = [(figure % seeds == 1)[None]]
+    for centre in rng.integers(2, size=(rng.integers(3), 2)) / 2:
+        gaps = (NODES - centre + 0.5) % 1 - 0.5
+        radii = distances(centre, lattice) / rng.uniform(0.1, 0.3) / min(np.hypot(*lattice.T))
+        petals = np.cos(12 * np.angle(gaps @ lattice @ [1, 1j]) + rng.choice([0, 9]) * radii)
+        is_inked = (np.cos(rng.uniform(4, 12) * radii) + rng.choice([0, 1]) * petals > 0) & (
+            radii < 1
+        )
+        plates.append(copies(is_inked[None], group).max(axis=0))
+    for kind in rng.choice(["triangle", "stroke"], rng.integers(1, 4)):
+        plates.append(stamp(group, lattice, rng, size * rng.uniform(0.5, 1.2), kind))
+    lines = edge[None] if rng.random() < 0.6 else stamp(group, lattice, rng, 1.5 * size, "stroke")
+    return np.array([*plates, lines], np.float32)
+
+
+def flourish(group, larger, lattice, rng):
+    """A plate that lacks the larger group: spirals, leaves, or the lines of a pinwheel."""
+    kind = rng.choice([0, 0, 1, 2])
+    order = sum(not any(operation.shift) for operation in group.operations)
+    has_mirrors = [any(op.is_reflection for op in each.operations) for each in (group, larger)]
+    if kind == 0 and has_mirrors == [False, True] and order > 1:
+        radii = distances(np.zeros(2), lattice) / rng.uniform(0.2, 0.45) / min(np.hypot(*lattice.T))
+        angles = np.angle(((NODES + 0.5) % 1 - 0.5) @ lattice @ [1, 1j])
+        arms = (np.cos(order * angles + rng.uniform(8, 20) * radii) > 0) & (radii < 1)
+        return copies(arms[None], group).max(axis=0)
+    if kind == 1:
+        return regions(group, lattice, rng, 1 + (order < 3))[2][None]
+    size, place = rng.uniform(0.12, 0.22), free_point(larger, lattice, rng)
+    return stamp(group, lattice, rng, size, rng.choice(["triangle", "stroke"]), place)
+
+
+def subgroup(group, rng):
+    """What one or two of the group's operations generate, in the group's own cell."""
+    chosen = rng.integers(len(group.operations), size=rng.integers(1, 3))
+    return replace(group, generators=tuple(group.operations[index] for index in chosen))
 
 
 def leaded(group, larger, lattice, rng):

@@ -222,6 +222,54 @@ def nearly(name, rng):
     return Scene(photographed(picture, rng), group.name, (homography,))
 
 
+def overlaid(name, rng, is_halved=False, blur=(0, 0.04)):
+    """A texture of a larger group, or of a smaller cell, under a weaker one of this group."""
+    group = group_named(name)
+    larger = motifs.supergroup(group, rng)
+    larger = larger if larger.lattice == group.lattice and not is_halved else group
+    lattice = lattice_for(larger, 1)
+    cell = motifs.texture(larger, lattice, rng)
+    if larger is group and group.lattice != "hexagonal":
+        cell = (cell + np.roll(cell, (N // 2, N // 2), (1, 2))) / 2
+    over = motifs.texture(group, lattice, rng) - 0.5
+    cell = cell + rng.uniform(0.4, 1) * over * (cell - 0.5).std() / over.std()
+    cell = motifs.filtered(cell, lattice, lambda f: gaussian(rng.uniform(*blur), f))
+    picture, _, homography = laid_out(cell, lattice, 28, rng, (6, 10))
+    picture = picture[: (side := rng.integers(110, 200)), :side]
+    picture += rng.choice([0, 0.02]) * rng.standard_normal((side, side, 1))
+    return Scene(to_bytes(picture), name, (homography,))
+
+
+def halved(name, rng):
+    """The same, so smooth that one half of the cell can be bent into the other."""
+    return overlaid(str(rng.choice(GROUPS[:12])), rng, is_halved=True, blur=(0.03, 0.08))
+
+
+def handed(name, rng):
+    """The same, where the rotations are exact and the mirrors only nearly hold."""
+    return overlaid(str(rng.choice(["p3", "p4", "p4", "p6"])), rng, blur=(0, 0.015))
+
+
+def with_another_spectrum(cell, exact, lattice, spread, rng):
+    """Each wave keeps its phase, but gets a strength with only the exact symmetries.
+
+    Where the strengths are all replaced, a weak wave that a seam has turned round becomes strong.
+    """
+    noise, seams = motifs.copies(rng.normal(size=(2, 1, N, N)), exact).sum(axis=0)
+    strengths = abs(np.fft.rfft2(noise)) ** spread
+    cell = motifs.copies(cell - cell.mean(), exact).mean(axis=0)
+    if rng.random() < 0.6:
+        cell = cell[:1] / cell[0].std()
+        cell = cell + rng.uniform(0, 0.5) * motifs.filtered(
+            seams / seams.std(), lattice, lambda f: 8 * gaussian(0.02, f) / (1 + f)
+        )
+        waves = abs(np.fft.rfft2(cell))
+        envelope = gaussian(rng.uniform(0.008, 0.02), motifs.frequencies(lattice, N))
+        strengths = strengths**0.4 * envelope / (waves + 1e-3 * waves.max())
+    cell = motifs.filtered(cell, lattice, lambda f: strengths * (f > 0))
+    return 0.5 + 0.4 * np.tanh(cell / cell.std()) * np.ones((3, 1, 1))
+
+
 def resampled(name, rng, spread=0):
     """Whole pixels repeat exactly, and so may some symmetries, but the others are a little off."""
     name = str(rng.choice(GROUPS[-5:])) if rng.random() < 0.4 else name  # the hexagonal groups
@@ -245,12 +293,8 @@ def resampled(name, rng, spread=0):
         mirror = np.array([[0, 1], [1, 0]])
         exact = [op for op in group.operations if (op.matrix @ mirror == mirror @ op.matrix).all()]
     exact = Group("", "", "", (*exact, *[Operation(IDENTITY, (0.5, 0.5))] * is_centred))
-    if spread:  # each wave keeps its phase, but gets a strength with only the exact symmetries
-        noise = motifs.copies(rng.normal(size=(1, N, N)), exact).sum(axis=0)
-        strengths = abs(np.fft.rfft2(noise)) ** spread
-        cell = motifs.copies(cell, exact).mean(axis=0)
-        cell = motifs.filtered(cell - cell.mean(), lattice, lambda f: strengths)
-        cell = 0.5 + 0.2 * cell / cell.std()
+    if spread:
+        cell = with_another_spectrum(cell, exact, lattice, spread, rng)
     cell = copy_along_orbits(cell, representatives(exact, N))
     sides = lattice @ rotation(np.pi / 2 * rng.integers(2)) * size * rng.uniform(0.99, 1.01, 2)
     shape = (int(min(size * rng.uniform(4, 9), 420)),) * 2
@@ -259,6 +303,11 @@ def resampled(name, rng, spread=0):
     return Scene(
         to_bytes(sampled(cell, coordinates(homography, shape) / parts)), name, (homography,)
     )
+
+
+def hexagonal(name, rng):
+    """The same, in the groups whose tile most often holds two unequal cells."""
+    return resampled(str(rng.choice(GROUPS[-5:])), rng)
 
 
 def rasterised(name, rng, is_penned=False):
@@ -293,6 +342,57 @@ def block_printed(name, rng):
 def reweighted(name, rng):
     """Given another pattern's spectrum, as stimuli are. On pixels, that spoils a 3-fold turn."""
     return resampled(str(rng.choice([*GROUPS[-5:], "p6m"])), rng, spread=rng.uniform(0.3, 1.2))
+
+
+def inexact(name, rng):
+    """Some symmetries are exact. The rest are a little off: bent, shaded, or moved as a whole."""
+    group = group_named(name if name != "p1" else "p6m")
+    lattice = lattice_for(group, 1, **(cell_shape(group.name, rng) if rng.random() < 0.5 else {}))
+    exact, flaw = motifs.subgroup(group, rng), rng.integers(3)
+    cell = rng.choice([motifs.texture, motifs.drawing, motifs.sparse])(group, lattice, rng)
+    moves = motifs.smooth_noise(lattice, rng, rng.uniform(0.1, 0.25), 2) * rng.uniform(0.003, 0.018)
+    if flaw:
+        moves = np.tensordot(np.linalg.inv(lattice).T, moves, 1)
+        turned_back = [np.linalg.inv(operation.matrix) for operation in exact.operations]
+        moves = np.einsum("oij,ojyx->yxi", turned_back, motifs.copies(moves, exact))
+        cell = np.moveaxis(sampled(cell, motifs.NODES + moves / len(turned_back) ** 0.5), -1, 0)
+    else:  # a fill that grows darker across each tile
+        shade = motifs.copies(moves[:1], exact).mean(axis=0)
+        cell = cell * (
+            1 + rng.uniform(0.1, 0.5) * cell.std(axis=(1, 2)).mean() * shade / (shade.std() + 1e-4)
+        )
+    picture, _, homography = laid_out(cell, lattice, 56, rng, (2.2, 4.5))
+    return Scene(to_bytes(picture), group.name, (homography,))
+
+
+def lithograph(name, rng, is_near_larger=False):
+    """Drawn by hand, and printed from several plates that are not quite in register."""
+    group = group_named(name)
+    larger = motifs.supergroup(group, rng) if is_near_larger else group
+    lattice = lattice_for(larger, 1, **(cell_shape(larger.name, rng) if rng.random() < 0.5 else {}))
+    plates = motifs.inks(larger, lattice, rng)
+    if is_near_larger:
+        last = rng.uniform(0.4, 1) * motifs.flourish(group, larger, lattice, rng)
+        plates = np.concatenate([plates, [last]])
+    plates = bent(plates[:, 0], lattice, rng.uniform(0, 0.018), rng)
+    cell, register = rng.random((3, 1, 1)), rng.uniform(0, 0.012) * N
+    for plate in plates:
+        ground = np.mean(cell * np.ones((N, N)), axis=(1, 2), keepdims=True)
+        ink = (ground + rng.uniform(0.2, 0.8, (3, 1, 1))) % 1
+        cell = cell + np.roll(plate, rng.normal(0, register, 2).round().astype(int), (0, 1)) * (
+            ink - cell
+        )
+    ratio, drift = np.exp(abs(rng.normal(0, 0.015))), rng.uniform(0.005, 0.03)
+    picture, _, homography = laid_out(cell, lattice, 72, rng, (2.3, 5), 0, ratio, drift)
+    picture += rng.uniform(0, 0.05) * field(picture.shape[:2], 150, rng)[..., None]
+    return Scene(to_bytes(picture), name, (homography,))
+
+
+def adorned(name, rng):
+    """The same, where only the last plate keeps the pattern from a larger group."""
+    return lithograph(
+        str(rng.choice([name, "p2", "p4", "p6"], p=[0.6, 0.15, 0.1, 0.15])), rng, True
+    )
 
 
 def scanned(name, rng):
@@ -370,12 +470,40 @@ def built(name, rng, names=("cmm", "cmm", "pm", "pm", "pmm", "p4m", "p6m", "p6m"
             for_each(which, rng) < rng.random()
         )
         tones += rng.uniform(-0.4, 0.4) * is_drawn
+    elif rng.random() < 0.5:  # the light catches each pane on the same side, some more than others
+        glint = sampled(motifs.smooth_noise(lattice, rng, rng.uniform(0.08, 0.2)), points)[..., 0]
+        tones += rng.uniform(0, 0.2) * glint * 2 * for_each(which, rng)
     return Scene(photographed(picture + panes * tones[..., None], rng), str(name), (homography,))
+
+
+def ruled(name, rng):
+    """Plain bricks, tiles or spots, as a program draws them. Every other one may be paler."""
+    name = str(rng.choice(["cmm", "pmm", "p4m", "p4m", "p6m"]))
+    lattice = plain_lattice(name, rng)
+    if rng.random() < 0.5:
+        cell = motifs.atoms(group_named(name), lattice, rng)
+    else:
+        cell, panes = motifs.masonry(group_named(name), lattice, rng)
+        if name in ("pmm", "p4m") and rng.random() < 0.6:
+            parts, name = rng.integers(2, 4), "pmm"
+            cell, panes = (np.tile(x[..., ::parts, :], (parts, 1)) for x in (cell, panes))
+            paler = rng.uniform(0.1, 0.4) * panes * (np.arange(N) < N // parts)[:, None]
+            cell = cell + paler * (cell[:, :1, :1] - cell)
+            lattice = lattice * [[parts], [1]] / parts**0.5
+    picture, _, homography = laid_out(cell, lattice, 16, rng, (3, 16))
+    picture = picture[: (side := rng.choice([110, 260, 260])), :side] if name != "pmm" else picture
+    picture += rng.choice([0, 0.03]) * rng.standard_normal((*picture.shape[:2], 1))
+    return Scene(to_bytes(picture), name, (homography,))
 
 
 def facade(name, rng):
     """The same, with only a few windows."""
     return built(name, rng, ("pm", "pm", "pmm"), across=(2.6, 4.5))
+
+
+def honeycomb(name, rng):
+    """The same, of deep cells."""
+    return built(name, rng, ("p6m", "p6m", "p4m"), across=(4, 10))
 
 
 def micrograph(name, rng):
@@ -415,7 +543,7 @@ def two_lattices(name, rng):
     return Scene(to_bytes(picture), name, (first, first @ np.diag([ratio, ratio, 1])))
 
 
-def coloured(name, rng):
+def coloured(name, rng, is_outlined=True):
     """For `shapes`: interlocking figures, whose colours have less symmetry than their outlines."""
     group = group_named(name)
     lattice = lattice_for(group, 1, **(cell_shape(name, rng) if rng.random() < 0.4 else {}))
@@ -423,11 +551,14 @@ def coloured(name, rng):
     details = motifs.stamp(group, lattice, rng, 0.3 / len(group.operations) ** 0.4, "stroke")[0]
     lines = np.stack([edge, details * (rng.random() < 0.6)]).astype(np.float32)
     least, slant = 42 * len(group.operations) ** 0.35, rng.choice([0, rng.uniform(0, 20)])
-    layers, points, homography = laid_out(lines, lattice, least, rng, (2.6, 6), slant, drift=0.012)
+    drift = rng.uniform(0.005, 0.03)
+    layers, points, homography = laid_out(lines, lattice, least, rng, (2.4, 6), slant, drift=drift)
     i, j = np.moveaxis((points * N).round().astype(int), -1, 0)
     cells = (np.dstack([i // N, j // N]) + from_cell[i % N, j % N]) % rng.choice([1, 1, 2, 3, 50])
     palette = rng.random((int(rng.integers(3, 9)), 3)) * 0.8 + 0.15
     palette[: rng.integers(len(palette) - 1)] = 0.9 if rng.random() < 0.5 else palette[0]
+    if not is_outlined:  # so neighbours must differ, if only a little
+        palette, layers[..., 0] = rng.random((200, 3)), layers[..., 0] * rng.uniform(0, 0.3)
     picture = palette[
         (len(palette) * for_each(np.dstack([cells, figure[i % N, j % N]]), rng)).astype(int)
     ]
@@ -438,16 +569,24 @@ def coloured(name, rng):
     return Scene(photographed(picture, rng, 0.02), name, (homography,), shapes=True)
 
 
+def mosaic(name, rng):
+    """The same, where only a change of colour shows the outline."""
+    return coloured(name, rng, is_outlined=False)
+
+
 def relief(name, rng):
     """For `shapes`: raised figures lit from one side, or a plain drawing."""
     group = group_named(name)
     lattice = lattice_for(group, 1, **(cell_shape(name, rng) if rng.random() < 0.4 else {}))
     cell = rng.choice([motifs.drawing, motifs.sparse])(group, lattice, rng)
     cell = in_relief(
-        bent(cell, lattice, rng.uniform(0, 0.008), rng), lattice, rng.uniform(0, 2.5), rng
+        bent(cell, lattice, rng.uniform(0, 0.014), rng), lattice, rng.uniform(0, 2.5), rng
     )
     slant, ratio = rng.choice([0, rng.uniform(0, 35)]), np.exp(abs(rng.normal(0, 0.03)))
     picture, _, homography = laid_out(cell, lattice, 64, rng, (3, 7), slant, ratio, drift=0.015)
+    if rng.random() < 0.5:  # rust
+        rust = np.tanh(2 * field(picture.shape[:2], rng.integers(40, 160), rng))
+        picture += rng.uniform(0, 0.7) * picture.std() * rust[..., None]
     return Scene(photographed(picture, rng, 0.04), name, (homography,), shapes=True)
 
 
@@ -476,6 +615,18 @@ def no_pattern(name, rng):
 def mottled(name, rng):
     """Noise of so few waves that some lattice fits it."""
     return quasicrystal(name, rng, rng.choice(["noise", "ripples"]))
+
+
+def shuffled(name, rng):
+    """A regular grid of tiles or letters, in no order."""
+    scene = quasicrystal(name, rng, rng.choice(["truchet", "truchet", "typewriting", "numbers"]))
+    return replace(scene, shapes=rng.random() < 0.3)
+
+
+def frieze(name, rng):
+    """Its rows can be shifted along themselves until they seem to agree."""
+    pixels = not_a_pattern("frieze", rng)
+    return Scene(photographed(np.dstack([pixels] * 3) / 255, rng) if rng.random() < 0.3 else pixels)
 
 
 def quasicrystal(name, rng, kind="quasicrystal"):
@@ -532,11 +683,13 @@ def with_damage(damage):
 
 
 # Each kind, and how many times 17 pictures of it are in the fit.
-FITTED = {generated: 40, aliased: 24, smooth: 14, computed: 14, nearly: 12}
-FITTED |= {resampled: 14, rasterised: 24, reweighted: 18, scanned: 20, handmade: 18}
-FITTED |= {slanted: 3, stretched: 3, built: 8, facade: 4, coloured: 6, relief: 7}
-FITTED |= {micrograph: 5, faint: 4, two_lattices: 2, no_pattern: 6, quasicrystal: 2}
-FITTED |= {block_printed: 14, penned: 14, mottled: 8}
+FITTED = {generated: 50, aliased: 40, smooth: 14, computed: 14, nearly: 12, inexact: 18}
+FITTED |= {resampled: 12, rasterised: 10, reweighted: 16, block_printed: 20, penned: 8}
+FITTED |= {scanned: 14, lithograph: 22, handmade: 16, slanted: 6, stretched: 3, built: 9}
+FITTED |= {facade: 4, coloured: 9, relief: 8, micrograph: 5, faint: 3, two_lattices: 2}
+FITTED |= {no_pattern: 9, quasicrystal: 4, mottled: 5, adorned: 16, honeycomb: 5}
+FITTED |= {mosaic: 10, shuffled: 4, frieze: 3, ruled: 14, overlaid: 24}
+FITTED |= {halved: 8, handed: 22, hexagonal: 26}
 DAMAGES = (shaken, halftoned, posterised, speckled, scratched, shadowed, through_a_wide_lens)
 UNSEEN = {damage.__name__: with_damage(damage) for damage in DAMAGES}
 KINDS = {make.__name__: make for make in FITTED} | UNSEEN

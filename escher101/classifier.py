@@ -72,7 +72,7 @@ def _answer(picture: Picture, method: str, shapes: bool) -> Classification:
     if trial.reason or trial.cell is None:
         return _refusal(trial)
     if method == "robust":
-        return classify_robustly(trial.cell, trial.certainty, shapes)
+        return classify_robustly(trial.cell, trial.certainty)
     return Classification(
         None, lattice=trial.cell.lattice, view=view_of(picture.pixels, trial.cell)
     )

@@ -58,14 +58,14 @@ def _evidence(picture: Array, values: Array) -> dict[str, Any]:
     found = evidence.measured(cell_of(picture), evidence.NEARLY_RIGID)
     given = to_host(values)[: len(found.residuals), None] * np.ones(len(found.noise))
     found = replace(found, residuals=given)
-    affine = evidence.affine_probabilities(found, is_outlines=False)
+    affine = evidence.affine_probabilities(found)
     stretched = [replace(found, misfits=k * found.misfits) for k in (1, 3, 9, 27)]
     rigid = [evidence.rigid_probabilities(each, affine) for each in stretched]
     return {"log_probabilities": np.log(affine), "rigid": rigid}
 
 
 def _placement(picture: Array) -> dict[str, Any]:
-    found = classify_robustly(cell_of(picture), certainty=0.8, is_outlines=False)
+    found = classify_robustly(cell_of(picture), certainty=0.8)
     if found.placement is None:
         return {}
     corners = found.placement.to_pixels(np.array([(0, 0), (1, 0), (0, 1), (-1, -1)], float))

@@ -5,7 +5,8 @@ Each tile should be the mean cell T, moved by a smooth drift d, under a smooth g
     picture(u + d) = g T(u) + o
 
 For small changes this is linear in all three, so each round is least squares. The rounds start at
-the origin and spread outwards, since a far tile may be too far off to find its own way.
+the origin and spread outwards, since a far tile may be too far off to find its own way. Until they
+reach the edge they see only the picture's detail, so that a lamp does not pull the tiles about.
 """
 
 from dataclasses import dataclass, replace
@@ -63,22 +64,21 @@ def aligned(level: Level, grid: Grid, n: int) -> tuple[Tiles, Grid]:
     growing = [radius for radius in 1.2 * 1.4 ** np.arange(12) if radius < farthest]
 
     corners = np.add(grid.cells, 1)
-    light = Light(np.ones(corners), np.zeros((1, *corners)))
     grid = replace(grid, drift=np.zeros((2, *np.minimum(2 * corners - 1, MOST_KNOTS))))
-    grey = blurred.principal_channel()
+    unlit = blurred.principal_channel().detail(side / np.sqrt(level.mask.size))
     for radius in (1.2, *growing, np.inf):
-        grid, light = _improved(grey, grid, coarse, light, radius)
-    if len(level.channels) > 1:  # a light that only multiplies needs no offsets
-        light = replace(light, offset=0 * light.offset)
-    for source, nodes in ((blurred, coarse), (level, min(n, 2 * coarse))):
-        grid, light = _improved(source, grid, nodes, light, np.inf)
-    return _without_outliers(_evenly_lit(level, grid, n, light, np.inf)), grid
+        near = _within(radius, read_tiles(unlit, grid, coarse), grid)
+        grid = _better_grid(grid, _without_outliers(near))
 
-
-def _improved(level: Level, grid: Grid, n: int, light: Light, radius: float) -> tuple[Grid, Light]:
-    lit = _evenly_lit(level, grid, n, light, radius)
-    tiles = _without_outliers(lit)
-    return _better_grid(grid, tiles), _better_light(light, lit, tiles.cell)
+    light = Light(np.ones(corners), np.zeros((1, *corners)))
+    for source, nodes, rounds in ((blurred, coarse, 4), (level, min(n, 2 * coarse), 1)):
+        raw = read_tiles(source, grid, nodes)
+        for _ in range(rounds):
+            lit = _evenly_lit(raw, light)
+            tiles = _without_outliers(lit)
+            light = _better_light(light, lit, tiles.cell)
+        grid = _better_grid(grid, tiles)
+    return _without_outliers(_evenly_lit(read_tiles(level, grid, n), light)), grid
 
 
 def slopes(cells: Array) -> Array:
@@ -87,15 +87,20 @@ def slopes(cells: Array) -> Array:
     return np.stack(differences) * (cells.shape[-1] / 2)
 
 
-def _evenly_lit(level: Level, grid: Grid, n: int, light: Light, radius: float) -> Tiles:
-    """The tiles out to `radius` cells from the origin. A dim one counts for less."""
-    raw = read_tiles(level, grid, n)
-    spline = Spline(grid.cells, n, light.gain.shape)
-    u, v = grid.axes(n)
-    near = ((abs(u) <= radius)[:, None] & (abs(v) <= radius)).reshape(raw.weights.shape)
+def _within(radius: float, tiles: Tiles, grid: Grid) -> Tiles:
+    """The tiles out to so many cells from the origin."""
+    u, v = grid.axes(tiles.weights.shape[-1])
+    near = (abs(u) <= radius)[:, None] & (abs(v) <= radius)
+    return Tiles(tiles.values, tiles.weights * near.reshape(tiles.weights.shape))
+
+
+def _evenly_lit(raw: Tiles, light: Light) -> Tiles:
+    """A dim tile counts for less."""
+    rows, n, columns, _ = raw.weights.shape
+    spline = Spline((rows, columns), n, light.gain.shape)
     gain = spline.spread(light.gain)
     values = (raw.values - spline.spread(light.offset)) / gain
-    return Tiles(values, raw.weights * near * np.minimum(2 * gain, 1) ** 2)
+    return Tiles(values, raw.weights * np.minimum(2 * gain, 1) ** 2)
 
 
 def _without_outliers(tiles: Tiles) -> Tiles:

@@ -45,6 +45,8 @@ def candidates(
         if window is not WINDOWS[0] and min(level.mask.shape) < LEAST_SIDE:
             continue
         detail, back = level.detail(window.detail), affine(np.eye(2), level.middle)
+        if window is not WINDOWS[0]:
+            detail = detail.whitened()
         if horizon is not None:
             detail, back = rectified(detail, -horizon[:2] / (horizon @ [*level.middle, 1]))
         elif window.is_slanted:

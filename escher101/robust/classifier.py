@@ -26,10 +26,10 @@ from escher_ising.backend import Array
 NOTICEABLE_SLANT = 10  # degrees
 
 
-def classify_robustly(cell: MeanCell, certainty: float, is_outlines: bool) -> Classification:
+def classify_robustly(cell: MeanCell, certainty: float) -> Classification:
     """`certainty` is the probability that the picture repeats on this cell."""
     evidence = measured(cell, NEARLY_RIGID)
-    chances = rigid_probabilities(evidence, affine_probabilities(evidence, is_outlines))
+    chances = rigid_probabilities(evidence, affine_probabilities(evidence))
     ranking, best = _ranked(evidence, chances)
     setting, lens = evidence.settings[best], evidence.focal_lengths[best]
     lattice, slant = cell.camera.from_the_front(cell.grid.homography, lens)
@@ -51,20 +51,20 @@ def classify_robustly(cell: MeanCell, certainty: float, is_outlines: bool) -> Cl
         runner_up=close_second(ranking),
         slant=slant if slant >= NOTICEABLE_SLANT else 0,
         ranking=ranking,
-        scores={"translation": max(1 - cell.error * cell.copies, 0)}
+        scores={"translation": 1 / (1 + cell.error * cell.copies)}
         | {names[s]: float(scores[s]) for s in names},
         evidence={"translation": certainty} | {names[s]: float(meant[s]) for s in names},
         symmetries=("translation", *setting.names(setting.symmetries).values()),
         placement=placement,
-        find_affine_group=partial(affine_group, cell, setting, is_outlines),
+        find_affine_group=partial(affine_group, cell, setting),
     )
 
 
-def affine_group(cell: MeanCell, own: Setting, is_outlines: bool) -> str:
+def affine_group(cell: MeanCell, own: Setting) -> str:
     """The group that the cell has when no motion is ruled out by the lattice's shape."""
     stretched = measured(cell, ANY_STRETCH)
     includes_own = [own.symmetries <= setting.symmetries for setting in stretched.settings]
-    chances = affine_probabilities(stretched, is_outlines) * includes_own
+    chances = affine_probabilities(stretched) * includes_own
     found = stretched.settings[_ranked(stretched, chances)[1]]
     return (found if chances.any() else own).group.name
 

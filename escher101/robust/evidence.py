@@ -14,7 +14,7 @@ from escher101.lattices import distortion
 from escher101.robust.mean_cell import MeanCell
 from escher101.robust.model import log_odds, logarithm, probability
 from escher101.robust.perspective import FOCAL_LENGTHS
-from escher101.robust.residuals import residuals
+from escher101.robust.residuals import FINE, KINDS, residuals
 from escher101.robust.weighting import effective_count
 from escher101.symmetry.scores import SCRAMBLE, best_matches
 from escher101.symmetry.symmetries import Setting, Symmetry, settings_on, symmetries_of
@@ -22,6 +22,7 @@ from escher_ising.backend import Array
 
 NEARLY_RIGID, ANY_STRETCH = 0.2, 0.8  # distortions: the most for the group, and the affine group
 FRONTAL = 3  # degrees of slant, under which the lens does not matter
+TELLING = [KINDS.index(kind) for kind in ("fine", "worst", "foreign")]  # of the translations
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +41,7 @@ class Evidence:
 
 
 def measured(cell: MeanCell, most_distortion: float) -> Evidence:
-    slant = cell.camera.from_the_front(cell.grid.homography)[1]
-    lenses = FOCAL_LENGTHS if slant > FRONTAL else np.ones(1)
+    lenses = FOCAL_LENGTHS if cell.slant > FRONTAL else np.ones(1)
     lattices = [cell.camera.from_the_front(cell.grid.homography, f)[0] for f in lenses]
     spread = abs(np.log(np.linalg.det(lattices[-1]) / np.linalg.det(cell.lattice)))
     settings = settings_on(cell.lattice, most_distortion + spread)
@@ -59,7 +59,7 @@ def measured(cell: MeanCell, most_distortion: float) -> Evidence:
     )
 
 
-def setting_measurements(evidence: Evidence, is_outlines: bool) -> Array:
+def setting_measurements(evidence: Evidence) -> Array:
     """(N, measurements). The translations stand in for the symmetries of p1."""
     cell, has = evidence.cell, evidence.has[..., None]
     own, noise = logarithm(evidence.residuals), logarithm(evidence.noise)
@@ -72,13 +72,11 @@ def setting_measurements(evidence: Evidence, is_outlines: bool) -> Array:
         [0 if s.kind != "turn" else Operation(s.matrix).order for s in evidence.operations]
     )
     highest = (evidence.has * rotations).argmax(axis=1)  # pixels resample it, and may spare mirrors
-    rotation = np.where((evidence.has @ rotations > 0)[:, None], own[highest], worst)[:, [1]]
+    rotation = np.where((evidence.has @ rotations > 0)[:, None], own[highest], worst)[:, FINE]
     is_hexagonal = evidence.has @ (rotations == 3)
-    shared = logarithm([evidence.chance[1], cell.copies, cell.motif_width, *_unsteadiness(cell)])
-    shared = np.tile([*noise, *shared, is_outlines], (len(has), 1))
-    return np.column_stack(
-        [worst, lacking, best[:, 1], rotation, is_p1, is_hexagonal, orders, shared]
-    )
+    shared = logarithm([evidence.chance[FINE], cell.copies, cell.motif_width, *_unsteadiness(cell)])
+    shared = np.tile([*noise[TELLING], *shared, cell.is_outlines], (len(has), 1))
+    return np.column_stack([worst, lacking, best, rotation, is_p1, is_hexagonal, orders, shared])
 
 
 def rigid_measurements(evidence: Evidence) -> Array:
@@ -88,9 +86,9 @@ def rigid_measurements(evidence: Evidence) -> Array:
     return logarithm(np.column_stack([evidence.misfits, np.tile(shared, (len(evidence.has), 1))]))
 
 
-def affine_probabilities(evidence: Evidence, is_outlines: bool) -> Array:
+def affine_probabilities(evidence: Evidence) -> Array:
     """For each setting, that the cell has just its symmetries."""
-    scores = log_odds("setting", setting_measurements(evidence, is_outlines))
+    scores = log_odds("setting", setting_measurements(evidence))
     odds = np.exp(scores - scores.max())
     return odds / odds.sum()
 
@@ -107,6 +105,5 @@ def rigid_probabilities(evidence: Evidence, affine: Array) -> Array:
 
 def _unsteadiness(cell: MeanCell) -> list[float]:
     """How far the tiles disagree, drift and slant, and how many waves make up the cell."""
-    slant = cell.camera.from_the_front(cell.grid.homography)[1]
     waves = effective_count(cell.power[0])
-    return [1 - cell.agreement, cell.strain, slant + FRONTAL, waves]
+    return [1 - cell.agreement, cell.strain, cell.slant + FRONTAL, waves]

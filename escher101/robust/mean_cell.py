@@ -1,6 +1,7 @@
 """Folding a real picture into one unit cell: the mean of its aligned tiles, with its error."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,9 +23,11 @@ SOME, ALL = 192, 768  # nodes along a side of all the tiles: at first, and for a
 @dataclass(frozen=True, eq=False)
 class MeanCell:
     values: Array  # (4, C, n, n): the mean of the tiles, then three samples of its error
+    scatter: Array  # (n, n): the variance of the tiles at each node
     copies: float  # how many tiles were averaged
     agreement: float  # the correlation between two of them
     ignored: float  # the share of the tiles that was too unlike the rest to be used
+    is_outlines: bool  # whether the picture was reduced to the outlines of its shapes
     grid: Grid
     camera: Camera
     lattice: Array  # in the picture's pixels, as a usual lens would show it from the front
@@ -40,13 +43,18 @@ class MeanCell:
         total, *errors = self.power.sum(axis=(1, 2)).tolist()
         return sorted(errors)[1] / total
 
-    @property
+    @cached_property
+    def slant(self) -> float:
+        """In degrees, through a usual lens."""
+        return self.camera.from_the_front(self.grid.homography)[1]
+
+    @cached_property
     def weighted(self) -> Array:
         """(C, n, n): the mean cell after the gains."""
         fft = scipy_module(self.values, "fft")
         return fft.irfft2(fft.rfft2(self.values[0]) * self.gains)
 
-    @property
+    @cached_property
     def strain(self) -> float:
         """How much the drift changes the shape of a typical cell."""
         if (drift := self.grid.drift) is None:
@@ -81,10 +89,12 @@ def fold_along(
             return fold_along(pyramid, camera, better)
         tiles, grid = aligned(level, grid, n)
     ignored = max(1 - float(tiles.coverage.sum() / raw.coverage.sum()), 0)
-    return _mean_of(tiles, grid, camera, level.scale, ignored), tiles
+    return _mean_of(tiles, grid, camera, level.scale, ignored, pyramid.is_outlines), tiles
 
 
-def _mean_of(tiles: Tiles, grid: Grid, camera: Camera, scale: int, ignored: float) -> MeanCell:
+def _mean_of(
+    tiles: Tiles, grid: Grid, camera: Camera, scale: int, ignored: float, is_outlines: bool
+) -> MeanCell:
     fft = scipy_module(tiles.cell, "fft")
     lattice = camera.from_the_front(grid.homography)[0]
     values = np.concatenate([tiles.cell[None], tiles.errors])
@@ -95,8 +105,20 @@ def _mean_of(tiles: Tiles, grid: Grid, camera: Camera, scale: int, ignored: floa
     gains *= gaussian(misplacement(width, SOFTENING), per_pixel)
     gains /= np.sqrt((power[0] * gains**2).sum() + 1e-20) / values.shape[-1] ** 2  # values near 1
     return MeanCell(
-        *(values, tiles.copies, tiles.agreement, ignored, grid, camera, lattice, scale, width),
-        *(per_pixel, gains.astype(np.float32), power * gains**2 + 1e-30),
+        values=values,
+        scatter=tiles.squared_errors / tiles.coverage,
+        copies=tiles.copies,
+        agreement=tiles.agreement,
+        ignored=ignored,
+        is_outlines=is_outlines,
+        grid=grid,
+        camera=camera,
+        lattice=lattice,
+        scale=scale,
+        motif_width=width,
+        frequencies=per_pixel,
+        gains=gains.astype(np.float32),
+        power=power * gains**2 + 1e-30,
     )
 
 

@@ -29,8 +29,11 @@ def can_be_pattern(cell: MeanCell, tiles: Tiles, pyramid: Pyramid) -> bool:
     return tiles.repeats >= LEAST_REPEATS and is_visible and not _is_striped(cell)
 
 
-def periodicity(cell: MeanCell, tiles: Tiles, pyramid: Pyramid) -> Array:
-    """The measurements from which the model tells a pattern."""
+def periodicity(cell: MeanCell, tiles: Tiles, pyramid: Pyramid, attempt: int = 0) -> Array:
+    """The measurements from which the model tells a pattern.
+
+    `attempt` counts the lattices that were tried before: the more, the likelier one fits by chance.
+    """
     power, *errors = cell.power[:, crosswise(cell.power[0])]  # with the stripes set aside
     least, middle, most = np.sort(np.sum(errors, axis=1)) / power.sum() * cell.copies
     used = cell.copies * area(cell.lattice) / pyramid.shape.prod()
@@ -39,7 +42,8 @@ def periodicity(cell: MeanCell, tiles: Tiles, pyramid: Pyramid) -> Array:
             *(least, middle, most, cell.error * cell.copies, 1 - cell.agreement),
             *(cell.copies - 1, tiles.repeats - 1, cell.ignored + 0.02, min(used, 1)),
             *(effective_count(power), power.sum() / cell.power[0].sum()),
-            cell.strain + 0.005,
+            *(cell.strain + 0.005, attempt + 1, cell.motif_width, cell.is_outlines + 1),
+            tiles.variance / (pyramid.overview(136).variance + 1e-10),
             *(_differences(cell, tiles) if cell.agreement < IDENTICAL else (0.3, 100, 0, 0)),
         ]
     )
@@ -71,7 +75,7 @@ def _differences(cell: MeanCell, tiles: Tiles) -> tuple[float, float, float, flo
     random, a tile has shapes that the next one lacks, and not merely another tone.
     """
     rows, n, columns, _ = tiles.weights.shape
-    scatter = tiles.squared_errors / tiles.coverage
+    scatter = cell.scatter
     evenness = np.quantile(scatter, 0.15) / (scatter.mean() + 1e-30)
 
     values, rest = (x.reshape(-1, rows * n, columns * n) for x in (tiles.values, tiles.residuals))

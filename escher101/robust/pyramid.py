@@ -42,13 +42,10 @@ class Level:
         if len(self.channels) == 1:
             return self
         sample = self.channels[:, ::3, ::3]
-        mix = np.linalg.eigh(np.cov(np.diff(sample, append=sample[..., -1:]).reshape(3, -1)))[1][
-            :, -1
-        ]
-        channel = np.tensordot(
-            np.asarray(mix * np.sign(mix.sum() or 1), np.float32), self.channels, 1
-        )
-        return replace(self, channels=channel[None])
+        changes = np.diff(sample, append=sample[..., -1:]).reshape(3, -1)
+        mix = np.linalg.eigh(np.cov(changes)).eigenvectors[:, -1]
+        mix = np.asarray(mix * np.sign(mix.sum() or 1), np.float32)
+        return replace(self, channels=np.tensordot(mix, self.channels, 1)[None])
 
     def detail(self, share: float) -> "Level":
         """Without the light: less the mean, and at a more even contrast, over `share` of it."""
@@ -63,6 +60,16 @@ class Level:
         detail = (self.channels - local_mean(self.channels)) * self.mask
         energy = abs(local_mean((detail**2).sum(axis=0, keepdims=True)))
         return replace(self, channels=detail / np.sqrt(energy + energy.mean() / 2 + 1e-12))
+
+    def whitened(self) -> "Level":
+        """With its strongest waves turned down, so that lamps or stripes do not hide the rest."""
+        fft, ndimage = (scipy_module(self.mask, name) for name in ("fft", "ndimage"))
+        spectra = fft.rfft2(self.channels)
+        power = ndimage.gaussian_filter(
+            (abs(spectra) ** 2).sum(axis=0), 1.5, mode=("wrap", "mirror")
+        )
+        gains = (power / (power.mean() + 1e-20) + 0.3) ** -0.25
+        return replace(self, channels=fft.irfft2(spectra * gains, self.mask.shape) * self.mask)
 
     def read(self, rows: Array, columns: Array) -> tuple[Array, Array]:
         """The channels (C, ...) and the mask at these points of the picture, bilinearly."""
@@ -87,12 +94,13 @@ class Level:
 class Pyramid:
     """The levels of one picture, each made only once.
 
-    `known` (H, W) is False where pixels are missing. `unit` is the size of these pixels, if the
-    picture has been reduced already: positions and lengths are always those of the original.
+    `known` (H, W) is False where pixels are missing. `outlined` is given if the picture holds the
+    outlines of one that was so many times larger: positions and lengths are those of the original.
     """
 
-    def __init__(self, picture: Array, known: Array | None, has_margins: bool, unit: int = 1):
-        self._picture, self._known, self._unit = picture, known, unit
+    def __init__(self, picture: Array, known: Array | None, has_margins: bool, outlined: int = 0):
+        self._picture, self._known = picture, known
+        self._unit, self.is_outlines = outlined or 1, outlined > 0
         self._levels: dict[tuple[int, ...], Level] = {}
         self._step = reduction(np.array(picture.shape[:2]), OVERVIEW)
         self._inside = np.ones(np.array(picture.shape[:2]) // self._step, dtype=bool)

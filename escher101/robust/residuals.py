@@ -5,8 +5,14 @@ serves, since a small leaf may break a mirror, while an unsteady outline or a sh
 
     coarse    1 − correlation, in which the broad shapes decide
     fine      the same after `weighting`, in which every scale counts
-    bent      the fine one, after the copy has bent a little to fit
-    worst     the bent one in the 8-norm, which the largest difference rules
+    phase     the fine one if each wave were as strong in both, as after a blur in one direction
+
+The rest are taken after the copy has bent to fit:
+
+    moved     how far it had to, as a share of the motif's width
+    bent      the fine residual
+    worst     its 8-norm, which the largest difference rules
+    steady    the fine one where the tiles are most alike, as on a honeycomb's walls
     edges     that of the slopes' size, which does not depend on which side is lit
     foreign   the strongest colour that the copy has nowhere nearby, as a share of the range
 """
@@ -18,14 +24,18 @@ import numpy as np
 from escher101.groups import Operation
 from escher101.lattices import gaussian
 from escher101.motions import moved_spectra
-from escher101.robust.alignment import slopes
+from escher101.robust.bending import bent_to_fit, gradients_of, local_shifts
 from escher101.robust.mean_cell import MeanCell
 from escher101.robust.weighting import misplacement
 from escher_ising.backend import Array, scipy_module
 
-KINDS = ("coarse", "fine", "bent", "worst", "edges", "foreign")
-UNRELATED = 0.5  # a fine residual above this, and above what uneven tiles add, is not looked into
-# As shares of the motif's width: how far a part may bend, the size of a part, and what is nearby.
+SPECTRAL = ("coarse", "fine", "phase")
+KINDS = (*SPECTRAL, "moved", "bent", "worst", "steady", "edges", "foreign")
+FINE = KINDS.index("fine")
+# Fine residuals. Under the first, one step of bending is enough. A copy above the second, and above
+# what uneven tiles add, is not looked into, unless its broad shapes fit twice as well as that.
+CLOSE, UNRELATED = 0.08, 0.5
+# As shares of the motif's width: the last step of bending, the size of its parts, what is nearby.
 SLACK, PART, NEARBY = 0.02, 0.05, 0.045
 
 
@@ -41,26 +51,29 @@ def residuals(cell: MeanCell, operations: Sequence[Operation]) -> tuple[Array, A
         [moved_spectra(cell.values[0], operations), (own + 2**0.5 * error)[None]]
     )
 
-    smoothing = gaussian(0.03 * cell.motif_width, cell.frequencies) * (cell.frequencies > 0)
-    coarse, fine = _spectral(own, copies, [smoothing, cell.gains])
-    found = np.column_stack([coarse, *[fine] * (len(KINDS) - 1)])
-    if len(close := np.flatnonzero(fine < UNRELATED + (1 - cell.agreement) * (cell.strain > 0))):
-        found[close, 2:] = _in_detail(np.concatenate([own[None], copies[close]]), cell)
+    coarse, fine, phase = _spectral(own, copies, cell)
+    found = np.column_stack([coarse, fine, phase, *[fine] * (len(KINDS) - len(SPECTRAL))])
+    unevenness = (1 - cell.agreement) * (cell.strain > 0)
+    if (related := np.minimum(fine - unevenness, 2 * coarse) < UNRELATED).any():
+        is_far = (fine > CLOSE + 2 * fine[-1])[related]
+        found[related, len(SPECTRAL) :] = _in_detail(own, copies[related], is_far, cell)
     return found[:-1], found[-1]
 
 
 def beyond(values: Array, others: Array, cell: MeanCell) -> Array:
     """How far each value (..., rows, columns) lies outside the range of the others nearby."""
-    lowest = highest = others
-    for axis, reach in zip((-2, -1), _nearby(cell), strict=True):
-        for _ in range(reach):
-            lowest = np.minimum(lowest, np.minimum(*_neighbours(lowest, axis)))
-            highest = np.maximum(highest, np.maximum(*_neighbours(highest, axis)))
+    down, across = _nearby(cell)
+    rows, columns = others.shape[-2:]
+    lowest = highest = others.take(np.arange(-down, rows + down), -2, mode="wrap").take(
+        np.arange(-across, columns + across), -1, mode="wrap"
+    )
+    for _ in range(2 * down):
+        lowest = np.minimum(lowest[..., 1:, :], lowest[..., :-1, :])
+        highest = np.maximum(highest[..., 1:, :], highest[..., :-1, :])
+    for _ in range(2 * across):
+        lowest = np.minimum(lowest[..., 1:], lowest[..., :-1])
+        highest = np.maximum(highest[..., 1:], highest[..., :-1])
     return values - np.minimum(np.maximum(values, lowest), highest)
-
-
-def _neighbours(values: Array, axis: int) -> list[Array]:
-    return [np.roll(values, step, axis) for step in (1, -1)]
 
 
 def _nearby(cell: MeanCell) -> list[int]:
@@ -69,37 +82,49 @@ def _nearby(cell: MeanCell) -> list[int]:
     return np.ceil(max(misplacement(cell.motif_width, NEARBY), 1) / spacings).astype(int).tolist()
 
 
-def _spectral(own: Array, copies: Array, gains: list[Array]) -> Array:
-    """‖f − copy‖² / (‖f‖² + ‖copy‖²) under each of the gains: (gains, S)."""
-    weights = np.reshape(gains, (len(gains), -1)) ** 2
-    apart, both = (
-        weights @ power.sum(axis=1).reshape(len(copies), -1).T
-        for power in (abs(own - copies) ** 2, abs(own) ** 2 + abs(copies) ** 2)
+def _spectral(own: Array, copies: Array, cell: MeanCell) -> list[Array]:
+    """The `SPECTRAL` kinds, each (S,). The first two are ‖f − copy‖² / (‖f‖² + ‖copy‖²)."""
+    smoothing = gaussian(0.03 * cell.motif_width, cell.frequencies) * (cell.frequencies > 0)
+    weights = np.reshape([smoothing, cell.gains], (2, -1)) ** 2
+    first, second, difference = ((abs(x) ** 2).sum(axis=-3) for x in (own, copies, own - copies))
+    apart, both, products = (
+        weights @ waves.reshape(len(copies), -1).T + 1e-30
+        for waves in (difference, first + second, 2 * np.sqrt(first) * np.sqrt(second))
     )
-    return apart / (both + 1e-30)
+    return [*(apart / both), 1 - (both - apart)[FINE] / products[FINE]]
 
 
-def _in_detail(spectra: Array, cell: MeanCell) -> Array:
-    """The last four kinds, from the spectra of the cell and then of its copies: (S, 4)."""
-    fft = scipy_module(spectra, "fft")
+def _in_detail(own: Array, copies: Array, is_far: Array, cell: MeanCell) -> Array:
+    """The other kinds, from the spectra of the cell and of its copies: (S, kinds)."""
+    fft, width = scipy_module(own, "fft"), cell.motif_width
+    shifts = np.zeros((2, len(copies), *cell.scatter.shape), np.float32)
+    if is_far.any():
+        copies[is_far], shifts[:, is_far] = bent_to_fit(own, copies[is_far], cell)
+
+    spectra = np.concatenate([own[None], copies])
     plain, weighted = fft.irfft2(spectra), fft.irfft2(spectra * cell.gains)
-    to_pixels = np.asarray(np.linalg.inv(cell.lattice / cell.scale), np.float32)
-    gradients = np.tensordot(to_pixels, slopes(weighted), 1)  # (2, 1 + S, C, n, n)
-    left = _after_bending(
-        weighted[0] - weighted[1:], (gradients[:, :1] + gradients[:, 1:]) / 2, cell
-    )
+    gradients = gradients_of(weighted, cell)  # (2, 1 + S, C, n, n)
+    last, left = local_shifts(weighted, gradients, cell, PART * width, misplacement(width, SLACK))
     edges = np.sqrt((gradients**2).sum(axis=(0, 2)))[:, None]
+    moved = _norm((shifts + last).swapaxes(0, 1) * edges[0], 2) / _norm(edges[0], 2)
     edges = edges - edges.mean(axis=(2, 3), keepdims=True)
+    steadiness = 1 / (cell.scatter / (cell.scatter.mean() + 1e-12) + 0.2)
 
     window = (1, 1, *(2 * reach + 1 for reach in _nearby(cell)))
     smooth = scipy_module(plain, "ndimage").uniform_filter  # averages seams and specks away
     foreign = smooth(beyond(plain[0], plain[1:], cell), window, mode="wrap")
     extent = (np.ptp(plain[0], axis=(1, 2)) ** 2).sum() + 1e-30
+
+    def share(differences: Array, whole: Array, order: int = 2) -> Array:
+        return _norm(differences, order) / (2 * _norm(whole, order))
+
     return np.column_stack(
         [
-            _norm(left, 2) / (2 * _norm(weighted[0], 2)),
-            _norm(left, 8) / (2 * _norm(weighted[0], 8)),
-            _norm(edges[0] - edges[1:], 2) / (2 * _norm(edges[0], 2)),
+            np.sqrt(moved) / width,
+            share(left, weighted[0]),
+            share(left, weighted[0], 8),
+            share(left * steadiness, weighted[0] * steadiness),
+            share(edges[0] - edges[1:], edges[0]),
             np.sqrt((foreign**2).sum(axis=1).max(axis=(1, 2)) / extent),
         ]
     )
@@ -110,19 +135,3 @@ def _norm(cells: Array, order: int) -> Array:
     squares = (cells * cells).sum(axis=-3).astype(np.float64)
     powers = squares if order == 2 else (squares * squares) ** 2
     return powers.mean(axis=(-2, -1)) ** (2 / order) + 1e-30
-
-
-def _after_bending(differences: Array, gradients: Array, cell: MeanCell) -> Array:
-    """The differences, less what a small local shift d explains: one step of Lucas and Kanade.
-
-    Around each node, d minimises Σ (difference − d · gradient)².
-    """
-    fft, (gy, gx) = scipy_module(gradients, "fft"), gradients
-    products = np.stack([gy * gy, gx * gx, gx * gy, gy * differences, gx * differences]).sum(axis=2)
-    window = np.asarray(gaussian(PART * cell.motif_width, cell.frequencies), np.float32)
-    yy, xx, xy, by, bx = fft.irfft2(fft.rfft2(products) * window)  # each (S, n, n)
-    ridge = 0.02 * (yy + xx).mean() + 1e-12  # along a straight edge, d is not determined
-    yy, xx = yy + ridge, xx + ridge
-    dy, dx = np.stack([xx * by - xy * bx, yy * bx - xy * by]) / (yy * xx - xy * xy)
-    allowed = np.minimum(1, misplacement(cell.motif_width, SLACK) / (np.hypot(dy, dx) + 1e-9))
-    return differences - (allowed * dy)[:, None] * gy - (allowed * dx)[:, None] * gx

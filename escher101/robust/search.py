@@ -13,8 +13,9 @@ from escher101.robust.model import probability
 from escher101.robust.outlines import OUTLINED_SIDE, outlines
 from escher101.robust.periodicity import can_be_pattern, may_be_moire, periodicity, repeats_one_way
 from escher101.robust.pyramid import Pyramid
+from escher101.robust.residuals import FINE
 from escher101.robust.tiles import Tiles
-from escher101.robust.translations import larger_cell, smaller_cells
+from escher101.robust.translations import inner_translations, larger_cell, translation_measurements
 from escher101.stripes import ONE_WAY
 from escher101.symmetry.lattice import SHORTEST
 
@@ -64,14 +65,14 @@ def find_cell(picture: Picture, shapes: bool = False) -> Trial:
 
 def pyramids(picture: Picture, shapes: bool) -> Iterator[Pyramid]:
     """Without the picture's plain margins; then with them, as they may be the motifs' ground."""
-    pixels, known, unit = picture.pixels, picture.known, 1
+    pixels, known, unit = picture.pixels, picture.known, 0
     if shapes:
         unit = reduction(np.array(pixels.shape[:2]), OUTLINED_SIDE)
         pixels = outlines(block_means(pixels, unit))
         known = None if known is None else block_means(known.astype(np.float32), unit) > 0.99
-    yield (inside := Pyramid(pixels, known, has_margins=True, unit=unit))
+    yield (inside := Pyramid(pixels, known, has_margins=True, outlined=unit))
     if not inside.is_whole:
-        yield Pyramid(pixels, known, has_margins=False, unit=unit)
+        yield Pyramid(pixels, known, has_margins=False, outlined=unit)
 
 
 def _trials(pyramid: Pyramid, picture: Picture, whole: Pyramid | None = None) -> Iterator[Trial]:
@@ -81,7 +82,7 @@ def _trials(pyramid: Pyramid, picture: Picture, whole: Pyramid | None = None) ->
     homographies = candidates(pyramid, picture.camera, picture.horizon, windows)
     for index, homography in enumerate(homographies):
         cell, tiles = fold_along(pyramid, picture.camera, homography, may_move=True)
-        certainty = _chance_of_pattern(cell, tiles, pyramid)
+        certainty = _chance_of_pattern(cell, tiles, pyramid, index)
         # A close-up may find a lattice in one part of a larger cell, which explains less. Two
         # lattices can be aligned into a third, under strain. A corner must be much the better.
         explained = max(cell.agreement, 0.01) * (1 - cell.ignored) / (1 + 3 * cell.strain)
@@ -95,7 +96,7 @@ def _trials(pyramid: Pyramid, picture: Picture, whole: Pyramid | None = None) ->
         is_faint = may_be_moire(cell, tiles, pyramid)  # then it counts only if there is no other
         is_plain = cell.ignored < MOSTLY and cell.strain < EVEN and not is_faint
         is_convincing = certainty > CONVINCING and is_plain
-        yield Trial(own, certainty * chance, reason, merit - is_faint, is_convincing)
+        yield Trial(own, certainty * chance, reason, merit * chance - is_faint, is_convincing)
         if is_convincing:
             return
 
@@ -105,11 +106,8 @@ def enlarged(pyramid: Pyramid, cell: MeanCell, tiles: Tiles) -> tuple[MeanCell, 
     extent = SOME
     if cell.error > NOISY and pyramid.shape.prod() > 2 * _area_of(cell):
         whole, all_tiles = fold_along(pyramid, cell.camera, cell.grid.homography, ALL)
-        change = (
-            np.linalg.norm(whole.lattice, axis=1).prod()
-            / np.linalg.norm(cell.lattice, axis=1).prod()
-        )
-        is_same = abs(change - 1) < EVEN
+        after, before = (np.linalg.norm(each.lattice, axis=1).prod() for each in (whole, cell))
+        is_same = abs(after / before - 1) < EVEN and whole.ignored < cell.ignored + MOSTLY
         if is_same and whole.error < cell.error and whole.agreement > 0.8 * cell.agreement:
             cell, tiles, extent = whole, all_tiles, ALL
     for _ in range(2):
@@ -126,12 +124,13 @@ def primitive(pyramid: Pyramid, cell: MeanCell, extent: int) -> tuple[MeanCell, 
     """The cell with no translation inside it, and the probability that it is the right one."""
     certainty = 1.0
     for _ in range(MOST_STEPS):
-        bases, measurements = smaller_cells(cell)
-        if not bases:
+        if not (inner := inner_translations(cell)):
             break
+        shifts, bases = zip(*inner, strict=True)
+        measurements = translation_measurements(cell, shifts)
         chances = probability("translation", measurements)
         sides = np.linalg.norm(np.array(bases) @ cell.lattice, axis=2).min(axis=1)
-        chances[(sides < SHORTEST) & (measurements[:, 1] < np.log(0.1))] = 1  # never fitted
+        chances[(sides < SHORTEST) & (measurements[:, FINE] < np.log(0.1))] = 1  # never fitted
         best = int(np.argmax(chances >= 0.9 * chances.max()))
         chance = chances[best]
         if chance >= 0.5:
@@ -145,10 +144,10 @@ def primitive(pyramid: Pyramid, cell: MeanCell, extent: int) -> tuple[MeanCell, 
     return cell, float(certainty)
 
 
-def _chance_of_pattern(cell: MeanCell, tiles: Tiles, pyramid: Pyramid) -> float:
+def _chance_of_pattern(cell: MeanCell, tiles: Tiles, pyramid: Pyramid, attempt: int = 0) -> float:
     if not can_be_pattern(cell, tiles, pyramid):
         return 0
-    return float(probability("repeats", periodicity(cell, tiles, pyramid)))
+    return float(probability("repeats", periodicity(cell, tiles, pyramid, attempt)))
 
 
 def _area_of(cell: MeanCell) -> float:

@@ -5,6 +5,7 @@ judged like any other symmetry, by its residuals.
 """
 
 import itertools
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from escher101.groups import IDENTITY, Operation
 from escher101.robust.mean_cell import MeanCell
 from escher101.robust.model import logarithm
 from escher101.robust.perspective import local_lattice
-from escher101.robust.residuals import residuals
+from escher101.robust.residuals import FINE, residuals
 from escher101.robust.tiles import Tiles
 from escher101.symmetry.autocorrelation import summits
 from escher101.symmetry.lattice import reduced
@@ -55,18 +56,21 @@ def larger_cell(cell: MeanCell, tiles: Tiles) -> Array | None:
     return np.array([(period, 0), (-q, 1)] if p == 1 else [(1, -p), (0, period)])
 
 
-def smaller_cells(cell: MeanCell) -> tuple[list[Array], Array]:
-    """The basis that each likely translation inside the cell gives, and its measurements."""
+def inner_translations(cell: MeanCell) -> list[tuple[Array, Array]]:
+    """Each likely translation inside the cell, with the basis of the smaller cell that it gives."""
     peaks = _inner_peaks(correlations(cell.weighted, [IDENTITY])[0], cell)
-    shifts = [found for peak in peaks[:4] for found in _as_fraction(peak, cell.lattice)]
-    if not shifts:
-        return [], np.empty(0)
-    own, noise = residuals(cell, [Operation(IDENTITY, (y, x)) for (y, x), _ in shifts])
-    shared = [*noise, cell.copies, 1 - cell.agreement, cell.motif_width]
-    finer = [with_translation(cell.lattice, *found) for found in shifts]
-    return list(finer @ np.linalg.inv(cell.lattice)), logarithm(
-        np.column_stack([own, np.tile(shared, (len(own), 1))])
-    )
+    return [
+        (shift, with_translation(cell.lattice, shift, order) @ np.linalg.inv(cell.lattice))
+        for peak in peaks[:4]
+        for shift, order in _as_fraction(peak, cell.lattice)
+    ]
+
+
+def translation_measurements(cell: MeanCell, shifts: Sequence[Array]) -> Array:
+    """(shifts, measurements)"""
+    own, noise = residuals(cell, [Operation(IDENTITY, (y, x)) for y, x in shifts])
+    shared = [noise[FINE], cell.copies, 1 - cell.agreement, cell.motif_width, cell.is_outlines + 1]
+    return logarithm(np.column_stack([own, np.tile(shared, (len(own), 1))]))
 
 
 def _inner_peaks(correlation: Array, cell: MeanCell) -> Array:
