@@ -230,12 +230,12 @@ SITES = {  # of atoms at special positions, each list with its own brightness
 }
 
 
-def atoms(group, lattice, rng):
+def atoms(group, lattice, rng, faintest=0.55):
     """Round spots. At special positions, the second kind may be nearly as bright as the first."""
     width = rng.uniform(0.06, 0.13) * min(np.linalg.norm(lattice, axis=1).min(), 1)
     if group.name in SITES:
         kinds = SITES[group.name][rng.integers(len(SITES[group.name]))]
-        heights = [1, rng.uniform(0.55, 0.92), 0.3]
+        heights = [1, rng.uniform(faintest, 0.92), 0.3]
         spots = [[np.exp(-((distances(p, lattice) / width) ** 2) / 2) for p in k] for k in kinds]
         cell = sum(height * sum(kind) for height, kind in zip(heights, spots, strict=False))[None]
     else:

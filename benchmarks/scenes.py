@@ -250,6 +250,27 @@ def handed(name, rng):
     return overlaid(str(rng.choice(["p3", "p4", "p4", "p6"])), rng, blur=(0, 0.015))
 
 
+def dotted(name, rng):
+    """Small cells, of which one in two, three or four has a dot of a few pixels."""
+    name = str(rng.choice(["p1", "p1", "p1", "p2", "p2", "pm", "cm", "pmm", "p4", "p3"]))
+    group, parts = group_named(name), np.array([2, 2])
+    lattice = lattice_for(group, 1, **cell_shape(name, rng))
+    cell = motifs.texture(group, lattice, rng)[: rng.choice([1, 1, 3])]
+    cell = motifs.filtered(cell, lattice, lambda f: gaussian(rng.uniform(0.03, 0.08), f))
+    if group.lattice in ("oblique", "rectangular") and rng.random() < 0.3:
+        parts = rng.permutation([1, rng.choice([2, 2, 3])])
+    cell = np.tile(cell[:, :: parts[0], :: parts[1]], parts)
+    cell = 0.5 + 0.2 * np.tanh((cell - cell.mean()) / cell.std()) * np.ones((3, 1, 1))
+    lattice, small = lattice * parts[:, None] / parts.prod() ** 0.5, parts.prod() ** -0.5
+    dot = motifs.distances(np.zeros(2), lattice) < small * rng.uniform(0.08, 0.13)
+    cell += dot * rng.uniform(0.2, 0.35) * rng.choice([-1, 1])
+    picture, _, homography = laid_out(cell, lattice, 12 / small, rng, (20 * small, 36 * small))
+    side = int(rng.uniform(2.8, 5) * np.linalg.norm(homography[:2, :2], axis=0).max())
+    picture = picture[:side, :side]
+    picture += rng.uniform(0, 0.03) * rng.standard_normal((*picture.shape[:2], 1))
+    return Scene(to_bytes(picture), name, (homography,))
+
+
 def with_another_spectrum(cell, exact, lattice, spread, rng):
     """Each wave keeps its phase, but gets a strength with only the exact symmetries.
 
@@ -517,6 +538,22 @@ def micrograph(name, rng):
     return Scene(to_bytes(0.15 + 0.6 * (picture + noise))[..., 0], str(name), (homography,))
 
 
+def aberrated(name, rng):
+    """The same, in a sheared scan, by a beam that is oval and has a tail."""
+    name = str(rng.choice(["p3m1", "p3m1", "p6m", "p6m", "p4m"]))
+    lattice = plain_lattice(name, rng)
+    cell = motifs.atoms(group_named(name), lattice, rng, faintest=0.2)[:1]
+    offsets = ((motifs.NODES + 0.5) % 1 - 0.5) @ lattice @ stretching(rng.uniform(1, 1.6), rng)
+    width, tail = rng.uniform(0.04, 0.09), 1.5 * rng.normal(size=2)
+    core, halo = (np.exp(-((offsets / width - at) ** 2).sum(axis=2) / 2) for at in (0, tail))
+    beam = core + rng.uniform(0, 0.3) * halo
+    cell = motifs.filtered(cell, lattice, lambda f: np.fft.rfft2(beam / beam.sum()))
+    ratio, drift = rng.choice([1, np.exp(rng.uniform(0.04, 0.25))]), rng.uniform(0, 0.08)
+    picture, _, homography = laid_out(cell, lattice, 14, rng, (12, 26), 0, ratio, drift)
+    noise = picture.std() * np.exp(rng.uniform(-1.5, 0.7)) * rng.standard_normal(picture.shape)
+    return Scene(to_bytes(0.15 + picture + noise)[..., 0], name, (homography,), bool(ratio > 1))
+
+
 def faint(name, rng):
     """Small cells, of which no single one can be made out."""
     lattice = plain_lattice(name := str(rng.choice([*motifs.SITES])), rng)
@@ -689,7 +726,7 @@ FITTED |= {scanned: 14, lithograph: 22, handmade: 16, slanted: 6, stretched: 3, 
 FITTED |= {facade: 4, coloured: 9, relief: 8, micrograph: 5, faint: 3, two_lattices: 2}
 FITTED |= {no_pattern: 9, quasicrystal: 4, mottled: 5, adorned: 16, honeycomb: 5}
 FITTED |= {mosaic: 10, shuffled: 4, frieze: 3, ruled: 14, overlaid: 24}
-FITTED |= {halved: 8, handed: 22, hexagonal: 26}
+FITTED |= {halved: 8, handed: 22, hexagonal: 26, dotted: 20, aberrated: 12}
 DAMAGES = (shaken, halftoned, posterised, speckled, scratched, shadowed, through_a_wide_lens)
 UNSEEN = {damage.__name__: with_damage(damage) for damage in DAMAGES}
 KINDS = {make.__name__: make for make in FITTED} | UNSEEN

@@ -5,6 +5,7 @@ from scipy import ndimage
 from escher101 import GROUPS, augment, classify, generate
 from escher101.groups import group_named
 from escher101.lattices import area
+from escher101.references.pictures import OBLIQUE, wrong_cells
 from escher101.robust.margins import inside_margins
 from escher101.robust.tiles import Tiles
 from escher101.robust.translations import with_translation
@@ -55,6 +56,12 @@ def test_a_translation_inside_the_cell_divides_it():
     finer = with_translation(np.diag([10.0, 20]), np.array([0.5, 0.5]), 2)
     assert same_lattice(finer, np.array([[5.0, 10], [5, -10]]))
     assert area(with_translation(np.eye(2), np.array([0.2, 0.4]), 5)) == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize(("index", "parts"), [(0, (1, 1)), (1, (2, 1)), (2, (1, 2)), (3, (2, 2))])
+def test_a_dot_of_three_pixels_in_some_cells_enlarges_the_cell(index, parts, rng):
+    found = classify(wrong_cells(rng)["pictures"][index])
+    assert found.group == "p1" and same_lattice(found.lattice, np.diag(parts) @ OBLIQUE, 0.01)
 
 
 def test_a_frame_a_margin_and_a_caption_are_not_pattern(rng):

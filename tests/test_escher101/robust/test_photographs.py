@@ -103,6 +103,17 @@ def test_a_noisy_picture_is_judged_on_all_its_cells(rng):
     assert found.group == "p4m" and found.cells > 0.8 * 25.6**2
 
 
+@pytest.mark.parametrize(("second", "name"), [(0.35, "p3m1"), (0.75, "p3m1"), (1, "p6m")])
+def test_a_honeycomb_of_two_atoms_in_a_sheared_scan_by_an_oval_beam_with_a_tail(second, name, rng):
+    u, v = (X + 0.75 * Y) / 18, Y / 15.6
+    sites = np.zeros(X.shape)
+    for height, a, b in [(1, 1 / 3, 2 / 3), (second, 2 / 3, 1 / 3)]:
+        i, j = (u - a + 0.5) % 1 - 0.5, (v - b + 0.5) % 1 - 0.5
+        sites += height * np.exp(-(i**2 - i * j + j**2) / 0.01)
+    scan = ndimage.gaussian_filter(sites + 0.25 * np.roll(sites, 3, 1), (1.3, 2.2))
+    assert classify(scan + rng.normal(0, scan.std(), X.shape)).affine_group == name
+
+
 def test_two_lattices_are_not_blended(rng):
     found = classify(np.where(Y < 128, atoms(16), atoms(18)) + rng.normal(0, 0.05, X.shape))
     assert found.group == "p4m"
