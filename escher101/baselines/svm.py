@@ -83,12 +83,14 @@ def _steps(
     The choice of j needs no more than the kernel's precision.
     """
     each, precision = np.arange(len(w)), np.result_type(kernel, np.float32)
+    # Two equal points have no curvature, and a slope of mere rounding that must not choose them.
+    least_curvature = 100 * np.finfo(precision).eps
     barrier, may_fall = np.where(w < high, 0, -np.inf), (w > low).astype(precision)  # (M, n)
     for _ in range(STEPS_BETWEEN_CHECKS):
         i = each, (g + barrier).argmax(axis=1)
         k_i = kernel.take(members[i][:, None] * len(kernel) + members)
         slope = (g[i][:, None] - g).astype(precision, copy=False)
-        best_move = slope / (2 * np.abs(1 - k_i) + 1e-12)  # two equal points have no curvature
+        best_move = slope / np.maximum(2 * (1 - k_i), least_curvature)
         j = each, (best_move * np.abs(slope) * may_fall).argmax(axis=1)
         k_j = kernel.take(members[j][:, None] * len(kernel) + members)
 

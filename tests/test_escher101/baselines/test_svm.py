@@ -49,6 +49,18 @@ def test_plain_smo_closes_the_duality_gap_for_any_kernel_on_a_gpu(cupy):
     assert primal == pytest.approx(y @ w - w @ kernel @ w / 2, abs=1e-5)
 
 
+def test_equal_points_do_not_stall_it_when_rounding_leaves_the_kernel_asymmetric(monkeypatch):
+    monkeypatch.setattr(svm, "MAX_STEPS", 2000)
+    signs = np.resize([1, -1], (1, 24))
+    for rng in map(np.random.default_rng, range(100)):
+        points = rng.random((6, 12))[2 * rng.integers(3, size=24) + (signs[0] > 0)]
+        kernel = gaussian_kernel(cdist(points, points, "sqeuclidean"), 2)
+        kernel -= 2e-7 * rng.random(kernel.shape) * (rng.random(kernel.shape) < 0.5)
+        np.fill_diagonal(kernel, 1)
+        (weights,), (bias,) = solve_duals(kernel.astype(np.float32), signs, penalty=1000)
+        assert (signs * (kernel @ weights + bias)).min() == pytest.approx(1, abs=2e-3)
+
+
 def test_two_points_have_the_weights_found_by_hand():
     kernel = gaussian_kernel(np.array([[0.0, 4], [4, 0]]), width=2)
     weights, biases = solve_duals(kernel, np.array([[1, -1]]), penalty=100)
