@@ -94,7 +94,8 @@ def _steps(
         j = each, (best_move * np.abs(slope) * may_fall).argmax(axis=1)
         k_j = kernel.take(members[j][:, None] * len(kernel) + members)
 
-        move = np.minimum(np.maximum(best_move[j], 0), np.minimum(high[i] - w[i], w[j] - low[j]))
+        room = np.minimum(high[i] - w[i], w[j] - low[j])
+        move = best_move[j].clip(0, room)
         w[i] = np.minimum(w[i] + move, high[i])
         w[j] = np.maximum(w[j] - move, low[j])
         g -= move[:, None] * (k_i - k_j)

@@ -6,6 +6,7 @@ The numerator is the inverse FFT of the power spectrum (Wiener-Khinchin). Correl
 mask in the same way gives the two sums of the denominator, at t and at −t.
 """
 
+import functools
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,8 +54,8 @@ def autocorrelation(detail: Array, mask: Array) -> tuple[Array, Array]:
 def peaks_of(correlation: Array, overlap: Array) -> Peaks:
     """The local maxima, each placed between the pixels."""
     r, overlap = to_host(correlation), to_host(overlap)
-    in_rows = np.maximum(np.maximum(r[:-2], r[2:]), r[1:-1])
-    highest = np.maximum(np.maximum(in_rows[:, :-2], in_rows[:, 2:]), in_rows[:, 1:-1])
+    in_rows = functools.reduce(np.maximum, (r[:-2], r[1:-1], r[2:]))
+    highest = functools.reduce(np.maximum, (in_rows[:, :-2], in_rows[:, 1:-1], in_rows[:, 2:]))
     is_peak = (r[1:-1, 1:-1] >= np.maximum(highest, LEAST_HEIGHT)) & (
         overlap[1:-1, 1:-1] > LEAST_OVERLAP
     )
