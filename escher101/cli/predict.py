@@ -12,11 +12,9 @@ from pathlib import Path
 from escher101.cli.batch import answers_for
 from escher101.network.model import EscherNet
 from escher101.network.pictures import votes, voting_views
+from escher_ising.backend import per_device
 from escher_ising.commands import ANSWERED, FAILED, add_device, answer
 from escher_ising.images import find_pictures
-
-# Pictures at a time. A CPU gains nothing from more, and alone a picture is always rounded alike.
-BATCH = {"cpu": 1, "cuda": 32}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     net, paths = EscherNet.stored(args.weights, args.device), find_pictures(args.inputs)
     readable, answered = answers_for(paths, voting_views), 0
-    while batch := list(islice(readable, BATCH[args.device])):
+    # A CPU gains nothing from a batch, and alone a picture is always rounded alike.
+    at_once = per_device(next(iter(net.parameters.values())), cpu=1, gpu=32)
+    while batch := list(islice(readable, at_once)):
         files, views = zip(*batch, strict=True)
         for path, chances in zip(files, votes(net, views), strict=True):
             name, chance = next(iter(chances.items()))
