@@ -7,6 +7,7 @@ import datetime
 import os
 import shutil
 import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -44,19 +45,19 @@ def _clear_line() -> None:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
-    """A callback that reports on standard error."""
-    is_terminal = sys.stderr.isatty()
+    """A callback that reports on standard error. In a log, it repeats itself during a long step."""
+    is_terminal, ended = sys.stderr.isatty(), threading.Event()
     quiet, interval = TERMINAL_PACE if is_terminal else LOG_PACE
     next_draw = time.monotonic() + quiet
     first: tuple[int, float] | None = None  # a resumed job does not start from zero
-    latest = 0  # a lower count is the start of the job's next stage
+    latest = (0, 0, "")  # a lower count is the start of the job's next stage
 
     def draw(done: int, total: int, note: str = "") -> None:
         nonlocal next_draw, first, latest
         now = time.monotonic()
-        if first is None or done < latest:
+        if first is None or done < latest[0]:
             first = (done, now)
-        latest = done
+        latest = (done, total, note)
         if now < next_draw:
             return
         next_draw = now + interval
@@ -71,9 +72,17 @@ def progress_bar(label: str) -> Iterator[Progress]:
         else:
             print_line(line, sys.stderr)
 
+    def repeat() -> None:
+        while not ended.wait(interval):
+            if first:
+                draw(*latest)
+
+    if not is_terminal:
+        threading.Thread(target=repeat, daemon=True).start()
     try:
         yield draw
     finally:
+        ended.set()
         _clear_line()
 
 

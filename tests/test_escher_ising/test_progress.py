@@ -1,5 +1,6 @@
 import io
 import os
+import queue
 import sys
 from types import SimpleNamespace
 
@@ -75,6 +76,15 @@ def test_a_log_gets_nothing_of_a_short_job(drawn):
 def test_a_log_gets_a_plain_line_twice_a_minute(drawn):
     drawn(*[(second, second, 60) for second in range(61)], stream=io.StringIO)
     assert sys.stderr.getvalue() == "job 10/60, 0:00:50 left\njob 40/60, 0:00:20 left\n"
+
+
+def test_a_log_shows_life_during_one_long_step(monkeypatch):
+    lines = queue.Queue()
+    monkeypatch.setattr("escher_ising.progress.LOG_PACE", (0, 0.01))
+    monkeypatch.setattr("escher_ising.progress.print_line", lambda line, _: lines.put(line))
+    with progress_bar("runs") as progress:
+        progress(0, 5)
+        assert [lines.get(timeout=60) for _ in range(3)] == ["runs 0/5"] * 3
 
 
 def test_a_job_goes_on_when_the_logs_reader_has_gone(clock, monkeypatch):
