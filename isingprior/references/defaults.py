@@ -85,7 +85,7 @@ def flipped(rng: np.random.Generator) -> dict[str, Array]:
 def denoised(noisy: Array, clean: Array, w: Array, h: Array) -> dict[str, Array]:
     model = IsingModel(w, h)
     wrong = (denoise(noisy, model) != clean).mean()
-    return {"flip": np.array(estimate_flip(noisy, model)), "wrong": np.array(wrong)}
+    return {"flip": np.array(estimate_flip(noisy, model)), "wrong": to_host(wrong)}
 
 
 CASES = [
