@@ -69,5 +69,5 @@ def grid_over(level: Level, homography: Array, most_cells: int) -> Grid:
     points = np.vstack([points[points @ homography[2, :2] + 1 < FARTHEST], (0, 0)])
     low, high = points.min(axis=0).round(), points.max(axis=0).round()
     cells = np.clip(high - low, 2, most_cells)
-    first = np.minimum(np.maximum(-(cells // 2), low), np.maximum(high - cells, -1))
+    first = np.clip(-(cells // 2), low, np.maximum(high - cells, -1))
     return Grid(homography, first, (int(cells[0]), int(cells[1])))

@@ -73,7 +73,7 @@ def beyond(values: Array, others: Array, cell: MeanCell) -> Array:
     for _ in range(2 * across):
         lowest = np.minimum(lowest[..., 1:], lowest[..., :-1])
         highest = np.maximum(highest[..., 1:], highest[..., :-1])
-    return values - np.minimum(np.maximum(values, lowest), highest)
+    return values - values.clip(lowest, highest)
 
 
 def _nearby(cell: MeanCell) -> list[int]:
