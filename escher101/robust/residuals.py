@@ -73,7 +73,8 @@ def beyond(values: Array, others: Array, cell: MeanCell) -> Array:
     for _ in range(2 * across):
         lowest = np.minimum(lowest[..., 1:], lowest[..., :-1])
         highest = np.maximum(highest[..., 1:], highest[..., :-1])
-    return values - values.clip(lowest, highest)
+    raised = np.maximum(values, lowest)  # `clip` is several times slower with arrays as bounds
+    return values - np.minimum(raised, highest)
 
 
 def _nearby(cell: MeanCell) -> list[int]:
