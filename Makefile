@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 VENV ?= .venv
 BIN = $(VENV)/bin
 CUDA ?= 13
@@ -11,10 +11,10 @@ demo: $(VENV)/installed
 	$(BIN)/escher101 demo
 	$(BIN)/isingprior demo
 
-test: $(VENV)/installed
+test: $(VENV)/developed
 	$(BIN)/python -m pytest
 
-lint: $(VENV)/installed
+lint: $(VENV)/developed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -22,10 +22,15 @@ lint: $(VENV)/installed
 # Everything that needs an NVIDIA card. CUDA is 12 or 13, to match the driver.
 gpu: $(VENV)/installed
 	-$(BIN)/python -m pip install --quiet --editable ".[cuda$(CUDA)]" pytest-xdist
+	-$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	-$(BIN)/python -m pip install --quiet "torch$(TORCH_FOR_$(CUDA))"
 	$(BIN)/python benchmarks/gpu_check.py
 
 $(VENV)/installed: setup.cfg pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --editable ".[fast,dev]"
+	$(BIN)/python -m pip install --quiet --editable ".[fast]"
+	touch $@
+
+$(VENV)/developed: $(VENV)/installed
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@

@@ -37,6 +37,18 @@ def overwriting(allowed: bool) -> Iterator[None]:
         _overwrite.reset(token)
 
 
+def exists(path: PathLike) -> bool:
+    """Unlike `Path.exists`, it names the cause where it cannot tell, as in a closed folder."""
+    with _naming(path, "cannot read"):
+        return _is_there(Path(path))
+
+
+def _is_there(path: Path) -> bool:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        return bool(path.stat())
+    return False
+
+
 def check_output(path: PathLike, inputs: Iterable[PathLike] = (), kind: str | None = None) -> None:
     """Refuse an output that cannot be written, is one of the inputs, or must not be replaced.
 
@@ -57,9 +69,7 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = (), kind: str | No
 def check_writable(path: PathLike, name: PathLike | None = None) -> None:
     target, name = Path(os.path.realpath(path)), name or path
     with _naming(name, "cannot write"):
-        with suppress(FileNotFoundError, NotADirectoryError):
-            target.stat()  # unlike `exists`, it raises for a name too long or a closed folder
-        if target.exists():
+        if _is_there(target):
             require(not target.is_dir(), f"{name}: cannot write: it is a folder")
             require(target.is_file(), f"{name}: cannot write: it is not an ordinary file")
             require(os.access(target, os.W_OK), f"{name}: cannot write: it is read-only")

@@ -42,3 +42,5 @@ def _pictures_under(folder: Path, ancestors: tuple[Path, ...] = ()) -> Iterator[
             yield from _pictures_under(path, (*ancestors, folder.resolve()))
         elif path.suffix.lower() in SUFFIXES:
             yield path
+        elif not (path.suffix or path.exists()):
+            yield path  # a link to a folder that cannot be reached: reading it will name it

@@ -8,7 +8,7 @@ import numpy as np
 
 from escher_ising.backend import Array
 from escher_ising.errors import InputError, require
-from escher_ising.files import read_npz, write_text
+from escher_ising.files import exists, read_npz, write_text
 from escher_ising.reference import VERSION, Case, Difference, differences, load_case, manifest_entry
 
 
@@ -35,7 +35,7 @@ def _described(array: Array) -> dict[str, object]:
 def ported_file(case: Case, folder: Path) -> Path | None:
     """The file that holds the port's outputs for this case, if there is one."""
     paths = [folder / f"{case.name}{suffix}" for suffix in (".json", ".npz")]
-    found = [path for path in paths if path.exists()]
+    found = [path for path in paths if exists(path)]
     require(len(found) < 2, f"{paths[0]}: there is an .npz of this name too: keep one of them")
     return found[0] if found else None
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from escher101.classification import Classification
 from escher101.classifier import classify
 from escher101.cli.networks import add_network
 from escher101.groups import GROUPS
@@ -48,10 +47,11 @@ def run(args: argparse.Namespace) -> int:
     except InputError as error:
         raise InputError(f"{args.picture}: {error}") from error
     explain = args.explain and args.explain.lower() if net.classes == GROUPS else args.explain
-    overview, geometry = inspect_view(net, view, explain, args.layer), classify(view)
-    answer(f"{args.picture}\n{_describe(overview, geometry)}")
+    overview, lattice = inspect_view(net, view, explain, args.layer), classify(view).lattice
+    # The view repeats exactly, so its every flaw looks meant: the group is that of the picture.
+    answer(f"{args.picture}\n{_describe(overview, classify(picture).headline, lattice)}")
     title = f"{args.picture.name}, as {Path(args.network).name} sees it"
-    save_figure(overview_figure(overview, geometry.lattice, title), args.out)
+    save_figure(overview_figure(overview, lattice, title), args.out)
     tell(f"wrote {args.out}")
     return ANSWERED
 
@@ -64,15 +64,15 @@ def _middle_of(picture: Array) -> Array:
     return array_module(picture).asarray(np.asarray(view).clip(0, 1))
 
 
-def _describe(overview: Overview, geometry: Classification) -> str:
+def _describe(overview: Overview, headline: str, lattice: Array | None) -> str:
     likeliest = ", ".join(f"{name} {p:.2f}" for name, p in list(overview.ranking.items())[:3])
     peaks = f"{len(overview.peaks)} for {overview.explained} at {overview.heat.layer}"
     if len(distances := peak_distances(overview.peaks)):
         peaks += f", a median of {np.median(distances):.1f} px from the nearest"
-    lines = {"network": likeliest, "by geometry": geometry.headline, "Grad-CAM peaks": peaks}
+    lines = {"network": likeliest, "by geometry": headline, "Grad-CAM peaks": peaks}
     if period := heat_period(overview.heat.maps[0], overview.heat.field):
         lines["Grad-CAM repeats"] = f"at {period:.1f} px"
-    if geometry.lattice is not None:
-        a, b = np.linalg.norm(geometry.lattice, axis=1)
+    if lattice is not None:
+        a, b = np.linalg.norm(lattice, axis=1)
         lines["cell in the view"] = f"{a:.1f} px by {b:.1f} px"
     return "\n".join(f"  {label + ':':19}{text}" for label, text in lines.items())

@@ -8,13 +8,17 @@ from escher101.classification import Classification
 
 
 def details(found: Classification, unit: str, in_full: bool) -> list[str]:
-    """The lines under the headline. In a list of pictures, only what changes its meaning."""
+    """The lines under the headline.
+
+    In a list of pictures, only what changes its meaning,
+    and lengths whose unit was given.
+    """
     if found.lattice is None or found.lengths is None:
         return []
     lines = [f"straightened from a slant of {found.slant:.0f}°"] if found.slant else []
     if found.affine_group not in (None, found.group):
         lines.append(f"affine group: {found.affine_group}, which a stretch of the pattern has")
-    if not in_full:
+    if not in_full and unit == "px":
         return lines
     first, second = np.degrees(np.arctan2(-found.lattice[:, 0], found.lattice[:, 1]))
     a, b = (
@@ -24,6 +28,8 @@ def details(found: Classification, unit: str, in_full: bool) -> list[str]:
         f"cell: T1 {a} and T2 {b}, {(second - first) % 360:.1f}° apart; "
         f"T1 is {round(first, 1) % 360:.1f}° anticlockwise from the right"
     )
+    if not in_full:
+        return lines
     if found.origin and found.region:
         (row, column), (left, top, right, bottom) = found.origin, found.region
         lines.append(f"origin: row {row:.1f}, column {column:.1f}")

@@ -49,9 +49,9 @@ SIZES = {
         upright=(4, 2), cases=10, units=6, starts=2, side=48, ascent=20,
     ),
     "full": Size(
-        "full", "eschernet101", steps=5000, batch=48, training_sizes=(75,),
+        "full", "eschernet101", steps=5000, batch=48, training_sizes=(10, 75),
         test=40, large_test=3500, few=10, shared=500, examples=100, draws=2, words=500,
-        upright=(15, 15), cases=50, units=8, starts=4, side=64, ascent=100,
+        upright=(100, 100), cases=50, units=8, starts=4, side=64, ascent=100,
     ),
     "paper": Size(
         "paper", "paper", steps=PRESETS["paper"].steps, batch=250,

@@ -22,7 +22,7 @@ from escher101.network.tracing import Trace, images_first
 from escher101.network.tying import untie
 from escher_ising.backend import Array, array_module, device_module, to_host
 from escher_ising.errors import require
-from escher_ising.files import PathLike, load_arrays, save_arrays
+from escher_ising.files import PathLike, exists, load_arrays, save_arrays
 from escher_ising.seeds import random_stream
 
 KIND, VERSION = "escher101 network", 1
@@ -147,7 +147,7 @@ class EscherNet:
     @classmethod
     def stored(cls, name: str, device: str = "cpu") -> "EscherNet":
         """A shipped network or a weights file, in the architecture that it was trained in."""
-        known = name in SHIPPED or Path(name).exists()
+        known = name in SHIPPED or exists(name)
         require(
             known, f"{name}: there is no such file, and the networks are {' and '.join(SHIPPED)}"
         )

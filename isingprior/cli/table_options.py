@@ -8,6 +8,7 @@ from pathlib import Path
 from escher_ising.backend import array_module
 from escher_ising.commands import whole_number
 from escher_ising.errors import InputError, require
+from escher_ising.files import exists
 from escher_ising.images import is_picture
 from escher_ising.progress import Progress
 from isingprior.files.tables import load_table
@@ -43,8 +44,9 @@ def are_tables(args: argparse.Namespace) -> bool:
     """Whatever is no folder and no picture is a table. An option for the other kind is refused."""
     paths = args.inputs
     tables = [path for path in paths if not (Path(path).is_dir() or is_picture(path))]
+    for path in tables:
+        require(exists(path), f"{path}: cannot read: No such file or directory")
     if 0 < len(tables) < len(paths):
-        require(Path(tables[0]).exists(), f"{tables[0]}: cannot read: No such file or directory")
         require(False, f"{tables[0]} is no picture: give pictures or tables of spins, not both")
     kind = "a table" if tables else "pictures"
     for name, default in (FOR_PICTURES if tables else FOR_TABLES).items():

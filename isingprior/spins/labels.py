@@ -1,7 +1,8 @@
 """Columns that are no spins: labels, which are left out, and counts, which never are."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -38,6 +39,13 @@ def is_named_counts(column: Column) -> bool:
 
 def has_label_name(column: Column) -> bool:
     return is_named_label(column) or is_named_counts(column)
+
+
+def named_like_labels(spins: Collection[Column]) -> set[Column]:
+    """A numbered series, such as t0, t1 and t2, is no set of labels."""
+    stems = {column: re.sub(r"\d+", "#", column.name or "") for column in spins}
+    members = Counter(stems.values())
+    return {column for column in spins if has_label_name(column) and members[stems[column]] < 3}
 
 
 def may_be_counts(column: Column, spins: Array, labels: Sequence[Column]) -> bool:

@@ -36,8 +36,8 @@ def on_doubtful_spins(
     filled = [column for column in columns if len(column.cells) > 1 or column in spins]
     runs = [list(run) for are_spins, run in groupby(filled, spins.__contains__) if are_spins]
     longest = max(runs, key=len)
-    block = set(longest)
-    doubtful = [c for c in spins if c not in block or labels.has_label_name(c)]
+    block, named = set(longest), labels.named_like_labels(spins)
+    doubtful = [c for c in spins if c not in block or c in named]
     more = f" and {len(doubtful) - MOST_NAMED:,} more" if doubtful[MOST_NAMED:] else ""
     titles = "; ".join(map(sheet.title, doubtful[:MOST_NAMED])) + more
     return [f"read as spins, though they may be labels for --leave-out: {titles}"] * bool(doubtful)

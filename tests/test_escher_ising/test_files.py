@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from escher_ising.errors import InputError
-from escher_ising.files import check_output, load_arrays, replacing, save_arrays, write_json
+from escher_ising.files import check_output, exists, load_arrays, replacing, save_arrays, write_json
 
 ARRAYS = {"w": np.arange(900.0).reshape(30, 30), "names": np.array(["α", "b"])}
 
@@ -14,6 +14,13 @@ ARRAYS = {"w": np.arange(900.0).reshape(30, 30), "names": np.array(["α", "b"])}
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "model.npz"
+
+
+def test_a_path_that_cannot_be_looked_up_is_not_called_absent(path):
+    assert exists(path.parent) and not exists(path)
+    path.symlink_to(path)
+    with pytest.raises(InputError, match=r"model\.npz: cannot read: Too many levels"):
+        exists(path)
 
 
 def test_a_file_takes_its_name_only_once_it_is_whole(tmp_path):

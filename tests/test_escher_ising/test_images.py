@@ -123,6 +123,14 @@ def test_a_locked_folder_does_not_hide_the_others(tmp_path, monkeypatch):
     assert find_pictures(tmp_path) == [tmp_path / "locked", picture]
 
 
+def test_a_link_to_a_folder_that_cannot_be_reached_is_named(tmp_path):
+    (picture,) = make(tmp_path, "z.png")
+    (link := tmp_path / "drive").symlink_to(tmp_path / "unmounted/photos")
+    assert find_pictures(tmp_path) == [link, picture]
+    with pytest.raises(InputError, match="drive: No such file"):
+        read_pixels(link)
+
+
 def test_a_picture_counts_once_however_it_is_named(tmp_path):
     first, second = make(tmp_path, "a.png", "set/b.png")
     (tmp_path / "set/link.png").symlink_to(first)

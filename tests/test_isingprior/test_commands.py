@@ -78,6 +78,7 @@ def test_learn_passes_over_clutter_and_names_damage(run, photos):
     [
         ("learn absent.png --out m.npz", "absent.png: No such file"),
         ("learn absent.csv --out m.npz", "absent.csv: cannot read"),
+        ("learn absent --dither floyd --out m.npz", "absent: cannot read: No such file"),
         ("learn empty.png --out m.npz", "empty.png: the file is empty"),
         ("learn small.png --out m.npz", "small.png: the picture is too small"),
         ("learn photos --out small.png/m.npz", "cannot write"),

@@ -223,3 +223,10 @@ def test_ordered_categories_keep_their_order(frame):
     words = frame.apply(pd.Categorical.from_codes, categories=["never", "ever"], ordered=True)
     assert_array_equal(as_spins(words), as_spins(frame))
     assert as_table(words).notes == ("'never' is read as −1, and 'ever' as +1",)
+
+
+def test_a_numbered_series_of_names_raises_no_doubt(rng):
+    table = pd.DataFrame(rng.integers(2, size=(300, 5)), columns=["n0", "n1", "n2", "n10", "sex"])
+    table.to_csv("spikes.csv", index=False)
+    (note,) = load_table("spikes.csv").notes
+    assert "sex" in note and "n1" not in note

@@ -190,6 +190,8 @@ def test_a_stretched_pattern_gives_its_affine_group_its_lengths_and_a_tile(run):
     out = run("classify wide.npy --pixel-size 0.25nm --tile tile.png").out
     assert "p2 (2222)" in out and "affine group: p4" in out and "8 nm" in out and "12 nm" in out
     assert Image.open("tile.png").size == (48, 32)
+    np.save("twin.npy", np.load("wide.npy"))
+    assert run("classify wide.npy twin.npy --pixel-size 0.25nm").out.count("12 nm") == 2
     record = json.loads(run("classify wide.npy --json --pixel-size 2 --tile tile.png").out)
     assert sorted(record["lengths"]) == pytest.approx([64, 96], rel=0.01)
     assert record["cells"] == pytest.approx(16, abs=2) and record["affine_group"] == "p4"

@@ -47,6 +47,12 @@ def test_a_large_pattern_is_brought_to_the_networks_scale_on_the_gpu_too(inspect
     assert "24.0 px by 24.0 px" in out and "for p6 at relu2" in out
 
 
+def test_the_group_by_geometry_is_the_pictures_and_not_that_of_its_view(inspect, monkeypatch):
+    other = augment(generate("p2"), cycles=128 / 24)[0]
+    monkeypatch.setattr("escher101.cli.inspect.view_for_network", lambda picture: (other, None))
+    assert "p4g (4*2)" in inspect("view.png --network net.npz").out
+
+
 def test_a_network_of_other_classes_takes_a_picture_that_does_not_repeat(inspect, rng):
     EscherNet(architecture="products", classes=["$oak^$", "elm"]).save("trees.npz")
     write_png("$^$.png", rng.random((90, 200, 3)))
