@@ -51,7 +51,7 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(autouse=True)
 def _no_progress_in_logs(monkeypatch):
     """Or what a command prints would depend on the speed of the machine."""
-    monkeypatch.setattr("escher_ising.progress.LOG_PACE", (np.inf, np.inf))
+    monkeypatch.setattr("escher_ising.progress.LOG_PACE", (1e6, 1e6))
 
 
 @pytest.fixture
