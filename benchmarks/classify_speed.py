@@ -25,7 +25,7 @@ print(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1])
 @torch.no_grad()
 def time_views():
     views = escher101.augment(escher101.generate("all", 3, seed=7), seed=8)
-    peers = [peer_inference(views[:1], "cpu", torch.channels_last, frozen) for frozen in (0, 1)]
+    peers = [peer_inference(views[:1], "cpu", torch.channels_last, compiled) for compiled in (0, 1)]
     peer = peers[np.argmin(best_times(*peers, rounds=10))]
     for method in ("robust", "umethod"):
         compare(

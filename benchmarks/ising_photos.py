@@ -32,8 +32,8 @@ def benchmark(folder, out):
     )
     compare(
         f"{folder.name}, command line",
-        lambda: run("-m", "isingprior", "learn", folder, "--out", out),
-        lambda: run(ising_photos_peer.__file__, out, *files),
+        lambda: run("-m", "isingprior", "learn", folder, "--method=nmf", "--out", out),
+        lambda: run(ising_photos_peer.__file__, out.with_stem("peer"), *files),
         rounds=3,
     )
     curves = [[mean_profile(model, origin).values for origin in "AB"] for model in found.values()]

@@ -20,7 +20,7 @@ def regressions(spins):
     x = spins.astype(np.float32)
 
     def row(i):
-        fit = LogisticRegression(C=np.inf, max_iter=1000).fit(np.delete(x, i, axis=1), spins[:, i])
+        fit = LogisticRegression(alpha=0, max_iter=1000).fit(np.delete(x, i, axis=1), spins[:, i])
         return np.insert(fit.coef_[0] / 2, i, 0)
 
     w = np.array(list(threaded_map(row, range(x.shape[1]))))

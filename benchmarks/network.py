@@ -1,15 +1,15 @@
 """EscherNet 101 and 102 beside PyTorch: training, inference, memory, and the cost of data.
 
 Both sides compute in float32, and PyTorch runs at its best: pooling before ReLU, ReLU in place,
-and fused SGD. On a CPU it has its channels last, and for inference the quicker of eager and frozen
-TorchScript. On a GPU it is eager, with the quicker layout, cuDNN's own tuning, and no TF32.
+and fused SGD. On a CPU it has its channels last, and for inference the quicker of eager and
+`torch.compile` with frozen weights. On a GPU it is eager, with the quicker layout, cuDNN's own
+tuning, and no TF32.
 Both sides step by SGD, whatever the network.
 """
 
 import argparse
 import subprocess
 import sys
-import warnings
 
 import numpy as np
 import torch
@@ -83,12 +83,11 @@ def peer_training(views, labels, device, layout, network):
     return step
 
 
-def peer_inference(views, device, layout, frozen=False, network="101"):
+def peer_inference(views, device, layout, compiled=False, network="101"):
     peer, x = peer_and_input(views, device, layout, network)
     peer.eval()
-    if frozen:
-        with warnings.catch_warnings(action="ignore"):  # TorchScript is deprecated
-            peer = torch.jit.optimize_for_inference(torch.jit.trace(peer, x[:1]))
+    if compiled:
+        peer = torch.compile(peer, dynamic=False, options={"freezing": True})
     return lambda: peer(x)
 
 
