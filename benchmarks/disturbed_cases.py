@@ -36,7 +36,7 @@ NOISE = RNG.uniform(-1, 1, 2**21).astype(np.float32)
 def disturbed(x, by_array):
     """Moved by up to ε of its type, 1.2e-7 for float32. Whole numbers and halves stay exact."""
     if isinstance(x, tuple):  # of lstsq or eigh
-        return tuple(disturbed(part, by_array) for part in x)
+        return getattr(x, "_make", tuple)(disturbed(part, by_array) for part in x)
     if not isinstance(x, np.ndarray | np.generic) or x.dtype.kind not in "fc" or not x.size:
         return x
     noise = np.resize(NOISE[RNG.integers(len(NOISE) // 2) :][: x.size], x.shape)
