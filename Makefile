@@ -11,8 +11,9 @@ demo: $(VENV)/installed
 	$(BIN)/escher101 demo
 	$(BIN)/isingprior demo
 
+# Two processes of one thread each. The tests of threads set their own number.
 test: $(VENV)/developed
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2
 
 lint: $(VENV)/developed
 	$(BIN)/ruff check .
@@ -21,7 +22,7 @@ lint: $(VENV)/developed
 
 # Everything that needs an NVIDIA card. CUDA is 12 or 13, to match the driver.
 gpu: $(VENV)/installed
-	-$(BIN)/python -m pip install --quiet --editable ".[cuda$(CUDA)]" pytest-xdist
+	-$(BIN)/python -m pip install --quiet --editable ".[cuda$(CUDA)]"
 	-$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	-$(BIN)/python -m pip install --quiet "torch$(TORCH_FOR_$(CUDA))"
 	$(BIN)/python benchmarks/gpu_check.py

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from escher101.groups import TABLE
-from escher101.network.architectures import ARCHITECTURES
 from escher101.network.model import EscherNet
 from escher101.patterns.augmentation import augment
 from escher101.patterns.collection import Patterns
@@ -80,8 +79,7 @@ def _initial_weights() -> dict[str, Any]:
 
     ours = {
         name: np.mean([gains(EscherNet(seed, architecture=name)) for seed in range(8)], axis=0)
-        for name in ARCHITECTURES
-        if name != "paper"
+        for name in ("tied", "products")
     }
     return {"default": gains(EscherNet()), **ours}
 
