@@ -43,6 +43,10 @@ def exists(path: PathLike) -> bool:
         return _is_there(Path(path))
 
 
+def is_folder(path: Path) -> bool:
+    return exists(path) and path.is_dir()
+
+
 def _is_there(path: Path) -> bool:
     with suppress(FileNotFoundError, NotADirectoryError):
         return bool(path.stat())

@@ -18,7 +18,7 @@ from escher101.robust.search import find_cell
 from escher_ising.commands import ANSWERED, FAILED, answer, tell
 from escher_ising.errors import InputError, require
 from escher_ising.figures import check_figure_path, save_figure
-from escher_ising.files import exists
+from escher_ising.files import is_folder
 from escher_ising.images import find_pictures
 
 
@@ -78,7 +78,7 @@ def _method(args: argparse.Namespace) -> tuple[tuple[str, ...], Callable[[Path],
 
 def _labelled_pictures(folder: Path, classes: tuple[str, ...]) -> dict[Path, str]:
     """A picture's label is the folder under FOLDER that holds it. Loose ones are left out."""
-    require(exists(folder) and folder.is_dir(), f"{folder}: not a folder")
+    require(is_folder(folder), f"{folder}: not a folder")
     paths, truths = find_pictures(folder), {}
     for path in paths:
         top, *inside = path.relative_to(folder).parts

@@ -10,8 +10,7 @@ from escher101.classification import Classification
 def details(found: Classification, unit: str, in_full: bool) -> list[str]:
     """The lines under the headline.
 
-    In a list of pictures, only what changes its meaning,
-    and lengths whose unit was given.
+    In a list of pictures, only what changes its meaning, and lengths whose unit was given.
     """
     if found.lattice is None or found.lengths is None:
         return []

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from escher_ising.commands import add_device, add_seed, answer, tell
 from escher_ising.errors import InputError, require
-from escher_ising.files import exists
+from escher_ising.files import is_folder
 from escher_ising.images import find_pictures
 from escher_ising.locks import locked
 from escher_ising.progress import progress_bar
@@ -55,7 +55,7 @@ def find_categories(folders: list[str], out: Path) -> dict[str, list[Path]]:
     """Each folder's name and pictures. A lone folder that holds only folders stands for those."""
     paths = [Path(folder) for folder in folders]
     for path in paths:
-        require(exists(path) and path.is_dir(), f"{path}: there is no such folder")
+        require(is_folder(path), f"{path}: there is no such folder")
         inside = out.resolve().is_relative_to(path.resolve())
         require(not inside, f"{out}: the figures would be taken for pictures of {path}")
     if len(paths) == 1:

@@ -47,7 +47,7 @@ def are_tables(args: argparse.Namespace) -> bool:
     for path in tables:
         require(exists(path), f"{path}: cannot read: No such file or directory")
     if 0 < len(tables) < len(paths):
-        require(False, f"{tables[0]} is no picture: give pictures or tables of spins, not both")
+        raise InputError(f"{tables[0]} is no picture: give pictures or tables of spins, not both")
     kind = "a table" if tables else "pictures"
     for name, default in (FOR_PICTURES if tables else FOR_TABLES).items():
         option = "--sheet or --array" if name == "array" else f"--{name.replace('_', '-')}"

@@ -9,7 +9,7 @@ from escher101.groups import GROUPS, LONG_NAMES, group_named
 from escher101.network.pictures import SIDE, read_square
 from escher_ising.backend import Array
 from escher_ising.errors import require
-from escher_ising.files import PathLike, exists
+from escher_ising.files import PathLike, is_folder
 from escher_ising.images import find_pictures
 from escher_ising.pages import file_of
 from escher_ising.progress import Progress, silent
@@ -46,7 +46,7 @@ def read_classes(folder: PathLike, progress: Progress = silent) -> Labelled:
 
 
 def _paths_by_class(folder: Path) -> dict[str, list[Path]]:
-    require(exists(folder) and folder.is_dir(), f"{folder}: there is no such folder")
+    require(is_folder(folder), f"{folder}: there is no such folder")
     paths: dict[str, list[Path]] = {}
     for path in find_pictures(folder):
         require(path.parent != folder, f"{path}: has no class: move it into a folder of its class")
