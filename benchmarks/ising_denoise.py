@@ -3,8 +3,10 @@
 python benchmarks/ising_denoise.py [FOLDER...]  learns from every second picture, tests on the rest
 
 Drawings come first, each with a model of another of its kind. Their figure goes to docs/images/.
+Last comes what `denoise` gains or loses at other shares of flips, which it has to find, by dither.
 """
 
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -14,17 +16,21 @@ from scipy.ndimage import median_filter
 
 import isingprior
 from escher_ising.figures import new_figure, save_figure
-from escher_ising.images import find_pictures, read_pixels
+from escher_ising.images import find_pictures
 from isingprior.plots.panels import draw_picture
 from isingprior.restoration import estimate_flip
 
-FLIP = 0.1
+FLIP, SHARES = 0.1, (0, 0.005, 0.02, 0.05, 0.1)
 TITLES = ("input", "median", "w = h = 0", "denoise")
 FIGURE = Path(__file__).parent.parent / "docs" / "images" / "ising-drawings.png"
 
 
+def flipped(clean, share):
+    return np.where(np.random.default_rng(0).random(clean.shape) < share, -clean, clean)
+
+
 def restorations(clean, model):
-    noisy = np.where(np.random.default_rng(0).random(clean.shape) < FLIP, -clean, clean)
+    noisy = flipped(clean, FLIP)
     uncoupled = isingprior.IsingModel(0 * model.w, 0 * model.h)
     flip = estimate_flip(noisy, model)
     results = [noisy, median_filter(noisy, 3), isingprior.denoise(noisy, uncoupled, FLIP)]
@@ -50,15 +56,40 @@ def drawings():
     save_figure(figure, FIGURE)
 
 
+def photographs(folder):
+    files = find_pictures(folder)
+    model = isingprior.learn_from_pictures(files[1::2], 16, "nmf")
+    rows = {f.name: restorations(isingprior.dither(f), model)[1] for f in files[::2]}
+    for name, shares in rows.items():
+        show(name, shares)
+    show(f"mean of {folder.name}", np.mean(list(rows.values()), axis=0))
+
+
+def changes(folder, method, full_range):
+    """For the middle of each picture, at each of SHARES: the wrong pixels after, less before."""
+    files = find_pictures(folder)[:16]
+    dithers = [isingprior.dither(file, method, full_range=full_range) for file in files]
+    patches = np.concatenate([isingprior.cut_patches(each, 16) for each in dithers[1::2]])
+    model = isingprior.learn(patches, "nmf")
+    for whole in dithers[::2]:
+        top, left = (max(length - 512, 0) // 4 * 2 for length in whole.shape)
+        clean = whole[top : top + 512, left : left + 512]
+        damaged = (flipped(clean, share) for share in SHARES)
+        yield [
+            (isingprior.denoise(y, model) != clean).mean() - (y != clean).mean() for y in damaged
+        ]
+
+
 if __name__ == "__main__":
     print(f"{'':24}" + "".join(f"{title:>11}" for title in (*TITLES, "its flip")))
     drawings()
+    found = {kind: [] for kind in product(("riemersma", "floyd"), (False, True))}
     for folder in photo_folders():
-        files = find_pictures(folder)
-        model = isingprior.learn_from_pictures(files[1::2], 16, "nmf")
-        rows = {
-            f.name: restorations(isingprior.dither(read_pixels(f)), model)[1] for f in files[::2]
-        }
-        rows[f"mean of {folder.name}"] = np.mean(list(rows.values()), axis=0)
-        for name, shares in rows.items():
-            show(name, shares)
+        photographs(folder)
+        for kind, rows in found.items():
+            rows += changes(folder, *kind)
+    show("\nflipped".ljust(25), SHARES)
+    for (method, full_range), rows in found.items():
+        print(f"{method}{', full range' * full_range}: {len(rows)} pictures")
+        show("  mean change", np.mean(rows, axis=0))
+        show("  worst change", np.max(rows, axis=0))

@@ -14,7 +14,7 @@ from escher_ising.progress import Progress, silent
 from escher_ising.seeds import random_stream
 from escher_ising.threads import one_blas_thread, threaded_map
 from isingprior.model import IsingModel
-from isingprior.restoration.flip_rate import error_floor, errors_by_certainty
+from isingprior.restoration.flip_rate import count_errors, share_of_flips
 from isingprior.restoration.mean_field import FOLDS, posterior_mean
 from isingprior.spins.arrays import first_true, signs
 
@@ -73,8 +73,8 @@ def estimate_flip(noisy: Any, model: IsingModel, missing: Any = None) -> float:
 def _flip_in(observed: Array, model: IsingModel, tiles: list[Tile]) -> float:
     parts = [observed[span] for span, _ in tiles[:: -(-len(tiles) // MOST_TILES)]]
     threads = per_device(observed, cpu=8, gpu=1)
-    errors = threaded_map(lambda part: errors_by_certainty(part, model), parts, threads)
-    flip = error_floor(np.sum(list(errors), axis=0))
+    errors = threaded_map(lambda part: count_errors(part, model), parts, threads)
+    flip = share_of_flips(np.sum(list(errors), axis=0))
     return 0.0 if flip < STRAY_PIXELS and not observed.all() else flip
 
 

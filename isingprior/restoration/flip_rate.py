@@ -1,46 +1,81 @@
 """The share of flipped pixels, from the damaged picture alone.
 
-Each pixel is predicted from the others. Where the prediction is sure, as in a plain region or a
-regular texture, it is wrong only if the pixel was flipped. So the rate of errors falls towards
-the flip rate as the predictions grow surer, and that floor is the estimate.
+Each pixel is predicted from the others. As the predictions grow surer, the rate of errors falls
+to a floor. Flips put it there, but so do two other things, and to take those for flips would
+spoil the picture:
+
+- Stray pixels of the picture's own. They gather at edges and fine detail, where flips fall
+  everywhere alike. So the floor is also sought among the pixels in calm surroundings alone.
+- Flips among the neighbours, which mislead a prediction. So more are added, to see how fast they
+  raise the floor, and their part is taken off: simulation extrapolation.
 """
 
 import numpy as np
 
-from escher_ising.backend import Array, array_module, to_host
+from escher_ising.backend import Array, array_module, scipy_module, to_host
+from escher_ising.seeds import random_stream
 from isingprior.model import IsingModel
 from isingprior.restoration.calibration import FITTED_PIXELS, calibrate, calibrated, features
 
 BINS, BIN_WIDTH = 200, 0.02  # of the size of the local field g
 BORDER = 6  # pixels; nearer the edge, a pixel would see its own reflection
-MOST_FLIPS = 0.4
+RING = 11, 33  # the widths between which a pixel's surroundings lie: too far for it to sway them
+CALM = 0.25  # the share of the pixels that count as calm
+ADDED_FLIPS, MOST_FLIPS = 0.05, 0.4
 
 
-def errors_by_certainty(observed: Array, model: IsingModel) -> Array:
-    """(BINS, 2): how many known pixels are predicted rightly and wrongly, by the size of g."""
-    xp, inside = array_module(observed), np.s_[BORDER:-BORDER, BORDER:-BORDER]
-    y = observed[inside].ravel()
-    predictors, context = (
-        part[:, 0, *inside].reshape(len(part), len(y))
-        for part in features(observed[None].astype(np.float32), model)
-    )
-    known = xp.flatnonzero(y)
-    if not len(known):
-        return np.zeros((BINS, 2), int)
-    some = known[:: len(known) // FITTED_PIXELS | 1]  # an odd step meets both sublattices
-    coefficients = calibrate(predictors[:, some], context[:, some], y[some], attenuation=0.999)
-    g = calibrated(predictors, context, coefficients)
-    bins = 2 * xp.minimum(abs(g) / BIN_WIDTH, BINS - 1).astype(np.int32) + (g * y <= 0)
-    return to_host(xp.bincount(bins[known], minlength=2 * BINS)).reshape(BINS, 2)
+def share_of_flips(errors: Array) -> float:
+    """floor = flip + slope · flip, solved for flip. `errors` is a sum of `count_errors`."""
+    (floor, bound), (_, raised) = map(_floor, errors)
+    slope = max(raised - bound, 0) / ADDED_FLIPS  # the bounds are steadier than the floors
+    return min(floor / (1 + slope), MOST_FLIPS)
 
 
-def error_floor(errors: Array) -> float:
-    """The rate of errors among the surest predictions.
+def _floor(errors: Array) -> tuple[float, float]:
+    """The rate of errors among the surest predictions, and an upper bound on it.
 
-    As many are counted as give the lowest upper bound, so that a lucky few do not decide.
+    As many are counted as give the lowest bound, so that a lucky few do not decide.
     """
-    right, wrong = errors[::-1].cumsum(axis=0).T
+    right, wrong = errors[:, ::-1].cumsum(axis=1).reshape(-1, 2).T
     count = right + wrong
     rate = (wrong + 2) / (count + 4)  # Agresti and Coull's interval
-    best = np.argmin(rate + 4 * np.sqrt(rate * (1 - rate) / (count + 4)))
-    return min(float(wrong[best] / max(count[best], 1)), MOST_FLIPS)
+    bound = rate + 4 * np.sqrt(rate * (1 - rate) / (count + 4))
+    best = bound.argmin()
+    return float(wrong[best] / max(count[best], 1)), float(bound[best])
+
+
+def count_errors(observed: Array, model: IsingModel) -> Array:
+    """(2, 2, BINS, 2): how many known pixels are predicted rightly and wrongly.
+
+    The axes: without and with added flips; all pixels, and the calm ones; the size of g.
+    """
+    xp, inside = array_module(observed), np.s_[BORDER:-BORDER, BORDER:-BORDER]
+    y = observed[inside]
+    if not y.any():
+        return np.zeros((2, 2, BINS, 2), int)
+    is_flipped = xp.asarray(random_stream(0, 2).random(observed.shape) < ADDED_FLIPS)
+    pictures = xp.stack([observed, xp.where(is_flipped, -observed, observed)]).astype(np.float32)
+    predictors, context = (part[..., *inside] for part in features(pictures, model))
+    return np.stack([_errors_by_certainty(predictors[:, k], context[:, k], y) for k in range(2)])
+
+
+def _errors_by_certainty(predictors: Array, context: Array, y: Array) -> Array:
+    xp = array_module(y)
+    known = xp.flatnonzero(y)
+    some = known[:: len(known) // FITTED_PIXELS | 1]  # an odd step meets both sublattices
+    sample = np.s_[..., some // y.shape[1], some % y.shape[1]]
+    coefficients = calibrate(predictors[sample], context[sample], y[sample], attenuation=0.999)
+    margins = y * calibrated(predictors, context, coefficients)  # (H, W), below 0 where wrong
+
+    surprise = _ring_sum(xp.maximum(-margins, 0)) / (_ring_sum(abs(y).astype(np.float32)) + 1)
+    is_calm = surprise <= xp.quantile(surprise[sample], CALM)
+    certainty = xp.minimum(abs(margins) / BIN_WIDTH, BINS - 1).astype(np.int32)
+    bins = 2 * (BINS * is_calm + certainty) + (margins <= 0)
+    others, calm = to_host(xp.bincount(bins.take(known), minlength=4 * BINS)).reshape(2, BINS, 2)
+    return np.stack([others + calm, calm])
+
+
+def _ring_sum(values: Array) -> Array:
+    box_mean = scipy_module(values, "ndimage").uniform_filter
+    inner, outer = (size**2 * box_mean(values, size, mode="constant") for size in RING)
+    return outer - inner

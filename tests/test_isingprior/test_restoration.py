@@ -55,6 +55,25 @@ def test_the_share_of_flips_is_found_and_the_picture_gains(model, clean, rng, sh
     assert (denoise(noisy, model) != clean).mean() < 0.8 * share
 
 
+@pytest.mark.parametrize("full_range", [False, True])
+@pytest.mark.parametrize("method", ["riemersma", "floyd"])
+def test_fine_detail_in_a_clean_dither_is_not_taken_for_flips(rng, method, full_range):
+    """Hairs and glints, at which sure predictions fail, on a smooth ground with no plain part."""
+    grey = 0.5 + 0.3 * np.sin(np.indices((384, 384)) / 50).prod(axis=0)
+    for row, column in rng.integers(128, size=(150, 2)):
+        grey[row : row + 4, column : column + 4] = (row + column) % 2
+    clean = dither(grey, method, full_range=full_range)
+    model = learn(cut_patches(clean, 8), "nmf")
+    assert (denoise(clean, model) != clean).mean() < 0.0004
+
+
+def test_flips_that_mislead_their_neighbours_are_not_counted_twice(rng):
+    grey = 0.5 + 0.2 * np.sin(np.indices((384, 384)) / 50).prod(axis=0)
+    clean = dither(grey, full_range=True)
+    model, noisy = learn(cut_patches(clean, 8), "nmf"), flipped(clean, rng, 0.05)
+    assert restoration.estimate_flip(noisy, model) == pytest.approx(0.05, abs=0.01)
+
+
 def test_no_good_pixel_is_flipped_while_a_hole_is_filled(model, clean, rng):
     hole = np.zeros(clean.shape, bool)
     hole[100:130, 100:140] = True
