@@ -13,6 +13,7 @@ from escher101.patterns.augmentation import VIEW
 from escher101.patterns.generator import equalised
 from escher101.patterns.sampling import sample_views
 from escher101.pictures import picture_of
+from escher101.robust.classifier import classify_robustly
 from escher101.robust.mean_cell import MeanCell
 from escher101.robust.pyramid import BLUR
 from escher101.robust.search import find_cell
@@ -28,13 +29,16 @@ READING_BLUR = np.sqrt(BLUR**2 + 1 / 6)  # pixels: the pyramid's, and that of bi
 FINEST = 0.4  # cycles per pixel: finer waves are mostly noise, and get no more gain than this one
 
 
-def view_for_network(picture: Array) -> tuple[Array, MeanCell]:
-    """A grey view (128, 128) of the picture's pattern, and the mean cell that gave its scale."""
+def view_for_network(picture: Array) -> tuple[Array, Classification]:
+    """A grey view (128, 128) of the picture's pattern, and the robust method's answer.
+
+    That is for the picture. The view repeats exactly, so its every flaw would look meant.
+    """
     examined = picture_of(picture)
     found = find_cell(examined)
     if found.reason or found.cell is None:
         raise InputError(found.reason)
-    return view_of(examined.pixels, found.cell), found.cell
+    return view_of(examined.pixels, found.cell), classify_robustly(found.cell, found.certainty)
 
 
 def named_by(network: EscherNet, answers: Sequence[Classification]) -> list[Classification]:

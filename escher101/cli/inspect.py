@@ -42,14 +42,17 @@ def run(args: argparse.Namespace) -> int:
     check_figure_path(args.out, inputs=[args.picture, args.network])
     picture = picture_of(args.picture, device=args.device).pixels
     net = EscherNet.stored(args.network, args.device)
-    try:
-        view = view_for_network(picture)[0] if net.classes == GROUPS else _middle_of(picture)
-    except InputError as error:
-        raise InputError(f"{args.picture}: {error}") from error
-    explain = args.explain and args.explain.lower() if net.classes == GROUPS else args.explain
+    explain = args.explain
+    if net.classes == GROUPS:
+        explain = explain and explain.lower()
+        try:
+            view, by_geometry = view_for_network(picture)
+        except InputError as error:
+            raise InputError(f"{args.picture}: {error}") from error
+    else:
+        view, by_geometry = _middle_of(picture), classify(picture)
     overview, lattice = inspect_view(net, view, explain, args.layer), classify(view).lattice
-    # The view repeats exactly, so its every flaw looks meant: the group is that of the picture.
-    answer(f"{args.picture}\n{_describe(overview, classify(picture).headline, lattice)}")
+    answer(f"{args.picture}\n{_describe(overview, by_geometry.headline, lattice)}")
     title = f"{args.picture.name}, as {Path(args.network).name} sees it"
     save_figure(overview_figure(overview, lattice, title), args.out)
     tell(f"wrote {args.out}")

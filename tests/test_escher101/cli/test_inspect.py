@@ -49,7 +49,7 @@ def test_a_large_pattern_is_brought_to_the_networks_scale_on_the_gpu_too(inspect
 
 def test_the_group_by_geometry_is_the_pictures_and_not_that_of_its_view(inspect, monkeypatch):
     other = augment(generate("p2"), cycles=128 / 24)[0]
-    monkeypatch.setattr("escher101.cli.inspect.view_for_network", lambda picture: (other, None))
+    monkeypatch.setattr("escher101.network_view.view_of", lambda picture, cell: other)
     assert "p4g (4*2)" in inspect("view.png --network net.npz").out
 
 
