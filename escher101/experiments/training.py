@@ -47,7 +47,7 @@ def train(sample: Sample, preset: str, steps: int, batch: int) -> Arrays:
     """
     recipe = replace(PRESETS[preset], steps=steps, batch=batch)
     net = EscherNet(sample.seed, architecture=recipe.architecture, device=sample.device)
-    training = UntilLevel(net, recipe, SampleData(sample, batch))
+    training = UntilLevel(net, recipe, SampleData(sample, batch, recipe.balanced))
     training.run()
     batches = range(min(CALIBRATION_BATCHES, steps))
     net.calibrate(training.data.batch(step, Phase(until=1))[0] for step in batches)
@@ -102,14 +102,18 @@ class SampleData:
 
     classes: tuple[str, ...] = GROUPS
 
-    def __init__(self, sample: Sample, batch: int) -> None:
-        self.sample, self.count = sample, batch
+    def __init__(self, sample: Sample, batch: int, balanced: bool = False) -> None:
+        self.sample, self.count, self.balanced = sample, batch, balanced
         self._shard = lru_cache(maxsize=2)(sample.shard)
 
     def batch(self, step: int, phase: Phase) -> tuple[Array, Array]:
         seed, shards = self.sample.seed, self.sample.shards
         shard = self._shard(step * self.count * shards // len(self.sample) % shards)
-        patterns = shard[random_stream(seed, step).integers(len(shard), size=self.count)]
+        chosen = random_stream(seed, step).integers(len(shard), size=self.count)
+        if self.balanced:  # the groups take turns in a shard, too
+            turns = step * self.count + np.arange(self.count)
+            chosen += turns % len(GROUPS) - chosen % len(GROUPS)
+        patterns = shard[chosen]
         views = augment(patterns, (*seed, 1, step), **PAPER_VIEWS, size=phase.size)
         return views, patterns.labels
 

@@ -15,7 +15,7 @@ from escher101.network.training.recipes import Phase, Recipe
 from escher101.patterns.augmentation import augment, transformations, transformed_views
 from escher101.patterns.collection import Patterns
 from escher101.stimuli.sets import even_size, generate
-from escher_ising.backend import Array, per_device
+from escher_ising.backend import Array, per_device, to_host
 
 # Streams of random numbers: a seed is (the run's seed, one of these, ...).
 PATTERNS, ORDER, VIEWS, TEST_PATTERNS, TEST_VIEWS = range(101, 106)
@@ -70,10 +70,16 @@ class GeneratedData:
             epoch, offset = divmod(start, self.count * len(GROUPS))
             index, first = divmod(offset, self.shard_count * len(GROUPS))
             shard = self._shard(index, mixture)
-            order = np.random.default_rng((self.seed, ORDER, epoch, index)).permutation(len(shard))
+            order = self._order(shard, np.random.default_rng((self.seed, ORDER, epoch, index)))
             parts.append(shard[order[first : first + count]])
             start, count = start + len(parts[-1]), count - len(parts[-1])
         return Patterns.join(parts)
+
+    def _order(self, shard: Patterns, rng: np.random.Generator) -> Array:
+        if not self.recipe.balanced:
+            return rng.permutation(len(shard))
+        by_group = np.argsort(to_host(shard.labels), kind="stable").reshape(len(GROUPS), -1)
+        return rng.permuted(by_group, axis=1).T.ravel()
 
     def _shard(self, index: int, mixture: Mixture) -> Patterns:
         if (key := (index, repr(mixture))) not in self._kept:

@@ -40,6 +40,7 @@ class Recipe:
     centred: tuple[str, ...] = ()
     phases: tuple[Phase, ...] = (Phase(until=1),)
     patterns: int | None = None  # of each group; with None no pattern is seen twice
+    balanced: bool = False  # the groups take turns, so a batch has each about equally often
     held_out: int = 30  # patterns of each group, to test on
     test_patterns: dict[str, Any] = field(default_factory=PAPER_PATTERNS.copy)  # for `generate`
     test_views: dict[str, Any] = field(default_factory=PAPER_VIEWS.copy)  # for `augment`
@@ -58,8 +59,9 @@ class Recipe:
 
 
 PRESETS = {
-    # §3. Open choices: the number of steps, which is six passes over the set, and the momentum.
-    # At 0.98 an image moves the weights as far as it does at the usual 0.9 in a batch of 50.
+    # §3. Open choices: the number of steps, which is six passes over the set, the momentum, and
+    # the order. At 0.98 an image moves the weights as far as at the usual 0.9 in a batch of 50.
+    # In shuffled batches the groups' chance shares drown the first faint signal, and units die.
     "paper": Recipe(
         "paper",
         20_000,
@@ -67,6 +69,7 @@ PRESETS = {
         rates=(0.01, 0.005, 0.001),
         momentum=0.98,
         patterns=48_000,
+        balanced=True,
         record_every=100,
     ),
     "eschernet101": Recipe(

@@ -42,12 +42,14 @@ def test_small_training_sets_lie_in_larger_ones_and_share_nothing_with_the_tests
     assert small < large and len(large.union(*others)) == 17 * (5 + 3 * 6)
 
 
-def test_training_draws_on_all_of_its_sample_and_on_nothing_else(monkeypatch):
+@pytest.mark.parametrize("balanced", [False, True])
+def test_training_draws_on_all_of_its_sample_and_on_nothing_else(monkeypatch, balanced):
     monkeypatch.setattr("escher101.experiments.training.augment", lambda p, *_, **__: p.cells)
     sample = Sample(2, (0,), shared=1)
-    data = SampleData(sample, batch=17)
+    data = SampleData(sample, batch=17, balanced=balanced)
     seen = {cell.tobytes() for step in range(30) for cell in data.batch(step, Phase(1))[0]}
     assert seen == cells_of(sample)
+    assert (len(set(data.batch(3, Phase(1))[1])) == 17) == balanced
 
 
 def test_memory_does_not_grow_with_the_test():

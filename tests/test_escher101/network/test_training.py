@@ -87,12 +87,20 @@ def test_a_preset_centres_only_weights_that_its_network_has(name):
     assert set(PRESETS[name].centred) <= net.parameters.keys()
 
 
-def test_each_pass_shows_every_pattern_once_and_none_that_is_held_out(cells_seen):
-    data = GeneratedData(replace(SMALL, patterns=5, batch=5))
+@pytest.mark.parametrize("balanced", [False, True])
+def test_each_pass_shows_every_pattern_once_and_none_that_is_held_out(cells_seen, balanced):
+    data = GeneratedData(replace(SMALL, patterns=5, batch=5, balanced=balanced))
     first, second = cells_seen(data, range(17)), cells_seen(data, range(17, 34))
     assert len(set(first)) == 85 and set(first) == set(second) and first != second
     others = [*data.held_out()[0], *generate("all", 2, seed=0).cells]
     assert not set(first) & {cell.tobytes() for cell in others}
+
+
+@pytest.mark.usefixtures("cells_seen")
+def test_a_batch_of_the_papers_has_every_group_equally_often():
+    data = GeneratedData(replace(PRESETS["paper"], patterns=21))
+    counts = [np.bincount(data.batch(step, Phase(1))[1]) for step in range(17)]
+    assert np.unique(counts).tolist() == [14, 15] and set(np.sum(counts, axis=0)) == {250}
 
 
 def test_without_a_set_no_pattern_is_seen_twice(cells_seen):
