@@ -20,7 +20,7 @@ from escher_ising.images import find_pictures
 from isingprior.plots.panels import draw_picture
 from isingprior.restoration import estimate_flip
 
-FLIP, SHARES = 0.1, (0, 0.005, 0.02, 0.05, 0.1)
+FLIP, SHARES = 0.1, (0, 0.005, 0.02, 0.1, 0.2)
 TITLES = ("input", "median", "w = h = 0", "denoise")
 FIGURE = Path(__file__).parent.parent / "docs" / "images" / "ising-drawings.png"
 
@@ -67,7 +67,7 @@ def photographs(folder):
 
 def changes(folder, method, full_range):
     """For the middle of each picture, at each of SHARES: the wrong pixels after, less before."""
-    files = find_pictures(folder)[:16]
+    files = find_pictures(folder)
     dithers = [isingprior.dither(file, method, full_range=full_range) for file in files]
     patches = np.concatenate([isingprior.cut_patches(each, 16) for each in dithers[1::2]])
     model = isingprior.learn(patches, "nmf")

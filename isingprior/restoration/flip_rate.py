@@ -21,7 +21,8 @@ BINS, BIN_WIDTH = 200, 0.02  # of the size of the local field g
 BORDER = 6  # pixels; nearer the edge, a pixel would see its own reflection
 RING = 11, 33  # the widths between which a pixel's surroundings lie: too far for it to sway them
 CALM = 0.25  # the share of the pixels that count as calm
-ADDED_FLIPS, MOST_FLIPS = 0.05, 0.4
+Z = 4  # standard errors, from a rate to its bound
+ADDED_FLIPS, MOST_FLIPS = 0.1, 0.4
 
 
 def share_of_flips(errors: Array) -> float:
@@ -38,8 +39,8 @@ def _floor(errors: Array) -> tuple[float, float]:
     """
     right, wrong = errors[:, ::-1].cumsum(axis=1).reshape(-1, 2).T
     count = right + wrong
-    rate = (wrong + 2) / (count + 4)  # Agresti and Coull's interval
-    bound = rate + 4 * np.sqrt(rate * (1 - rate) / (count + 4))
+    rate = (wrong + Z**2 / 2) / (count + Z**2)  # Agresti and Coull's interval
+    bound = rate + Z * np.sqrt(rate * (1 - rate) / (count + Z**2))
     best = bound.argmin()
     return float(wrong[best] / max(count[best], 1)), float(bound[best])
 
@@ -76,6 +77,7 @@ def _errors_by_certainty(predictors: Array, context: Array, y: Array) -> Array:
 
 
 def _ring_sum(values: Array) -> Array:
-    box_mean = scipy_module(values, "ndimage").uniform_filter
-    inner, outer = (size**2 * box_mean(values, size, mode="constant") for size in RING)
+    """Beyond the edge are zeros: in a reflection, a pixel would be among its own surroundings."""
+    ndimage = scipy_module(values, "ndimage")
+    inner, outer = (n**2 * ndimage.uniform_filter(values, n, mode="constant") for n in RING)
     return outer - inner

@@ -74,6 +74,12 @@ def test_flips_that_mislead_their_neighbours_are_not_counted_twice(rng):
     assert restoration.estimate_flip(noisy, model) == pytest.approx(0.05, abs=0.01)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_lucky_few_pixels_do_not_set_the_share(model, photograph, seed):
+    noisy = flipped(dither(photograph)[100:356, 100:356], np.random.default_rng(seed), 0.3)
+    assert restoration.estimate_flip(noisy, model) == pytest.approx(0.3, rel=0.2)
+
+
 def test_no_good_pixel_is_flipped_while_a_hole_is_filled(model, clean, rng):
     hole = np.zeros(clean.shape, bool)
     hole[100:130, 100:140] = True
