@@ -15,3 +15,15 @@ def sgd_step(
         v *= momentum
         v += g
         w -= rate * (g + momentum * v)
+
+
+def clip_norm(gradients: Arrays, most: float) -> None:
+    """g ← g · min(1, most / |g|), in place, with one norm for all the gradients.
+
+    Open choice: the paper mentions no clipping, which is Keras's `clipnorm`. At its first rate the
+    loss grows sharp enough to spike, and the momentum of one spike can leave a whole layer dead.
+    """
+    norm = sum(g.ravel() @ g.ravel() for g in gradients.values()) ** 0.5
+    factor = most / norm.clip(min=most)
+    for g in gradients.values():
+        g *= factor

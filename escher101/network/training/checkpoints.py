@@ -69,7 +69,7 @@ def load_checkpoint(path: PathLike) -> Checkpoint:
         state = json.loads(str(arrays.pop("state")))
         settings, step, losses = dict(state["settings"]), int(state["step"]), list(state["losses"])
         settings = settings_of_version_1(settings) if "orthogonal" in settings else settings
-        settings = {"balanced": False} | settings  # a recipe that does not say so is shuffled
+        settings = {"balanced": False, "clip": None} | settings  # unless it says otherwise
         log = [Record(**record) for record in state["log"]]
         return Checkpoint(path, _recipe_in(settings), settings, step, losses, log, arrays)
     except (KeyError, TypeError, ValueError) as error:

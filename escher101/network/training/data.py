@@ -70,15 +70,15 @@ class GeneratedData:
             epoch, offset = divmod(start, self.count * len(GROUPS))
             index, first = divmod(offset, self.shard_count * len(GROUPS))
             shard = self._shard(index, mixture)
-            order = self._order(shard, np.random.default_rng((self.seed, ORDER, epoch, index)))
+            order = self._order(len(shard), np.random.default_rng((self.seed, ORDER, epoch, index)))
             parts.append(shard[order[first : first + count]])
             start, count = start + len(parts[-1]), count - len(parts[-1])
         return Patterns.join(parts)
 
-    def _order(self, shard: Patterns, rng: np.random.Generator) -> Array:
+    def _order(self, count: int, rng: np.random.Generator) -> Array:
         if not self.recipe.balanced:
-            return rng.permutation(len(shard))
-        by_group = np.argsort(to_host(shard.labels), kind="stable").reshape(len(GROUPS), -1)
+            return rng.permutation(count)
+        by_group = np.arange(count).reshape(len(GROUPS), -1)
         return rng.permuted(by_group, axis=1).T.ravel()
 
     def _shard(self, index: int, mixture: Mixture) -> Patterns:
@@ -90,7 +90,10 @@ class GeneratedData:
             ]
             if self.count > per_device(kinds[0].cells, cpu=KEPT_ON_CPU, gpu=KEPT_ON_GPU):
                 self._kept.clear()
-            self._kept[key] = Patterns.join(kinds)
+            shard = Patterns.join(kinds)
+            if self.recipe.balanced:  # one group after another, as `_order` takes them
+                shard = shard[np.argsort(to_host(shard.labels), kind="stable")]
+            self._kept[key] = shard
         return self._kept[key]
 
     def _generated(self, count: int, stream: tuple[int, ...], options: dict[str, Any]) -> Patterns:

@@ -11,7 +11,7 @@ from escher101.network.fast.blocks import step_in_blocks
 from escher101.network.layers import Arrays
 from escher101.network.loss import cross_entropy
 from escher101.network.model import EscherNet
-from escher101.network.sgd import sgd_step
+from escher101.network.sgd import clip_norm, sgd_step
 from escher101.network.training.data import Data
 from escher101.network.training.muon import muon_step
 from escher101.network.training.rates import falling_rate, stepped_rate
@@ -83,6 +83,8 @@ class Training:
     def update(self, gradients: Arrays, rate: float) -> None:
         """One step of the recipe's optimiser."""
         recipe, state = self.recipe, (self.net.parameters, self.velocities, gradients)
+        if recipe.clip:
+            clip_norm(gradients, recipe.clip)
         muon = partial(muon_step, decay=recipe.decay, centred=recipe.centred)
         step = partial(muon if recipe.muon else sgd_step, rate=rate, momentum=recipe.momentum)
         if self.net.fast:

@@ -35,6 +35,7 @@ class Recipe:
     batch: int
     rates: tuple[float, ...]  # one falls to zero; of several, each lasts until the loss levels off
     momentum: float = 0.9
+    clip: float | None = None  # the most that the gradient's norm may be
     muon: bool = False  # in place of plain SGD, and with the next two settings
     decay: float = 0.0
     centred: tuple[str, ...] = ()
@@ -68,6 +69,7 @@ PRESETS = {
         batch=250,
         rates=(0.01, 0.005, 0.001),
         momentum=0.98,
+        clip=2,  # twice the usual norm
         patterns=48_000,
         balanced=True,
         record_every=100,
