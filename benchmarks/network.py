@@ -10,6 +10,7 @@ Both sides step by SGD, whatever the network.
 import argparse
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -102,7 +103,8 @@ def time_batch(network, batch, args):
     rng, xp, where = np.random.default_rng(0), device_module(args.device), args.peer_device
     views, labels = rng.random((batch, 128, 128), np.float32), rng.integers(17, size=batch)
     net = EscherNet(architecture=NETWORKS[network][0], device=args.device)
-    training, x = Training(net, PRESETS["paper"], data=None), xp.asarray(views)
+    recipe = replace(PRESETS["paper"], clip=None)  # as the peer steps
+    training, x = Training(net, recipe, data=None), xp.asarray(views)
     rounds = 20 if args.device == "cuda" else max(3, 200 // max(batch, 10))
 
     def step():

@@ -12,7 +12,7 @@ def glorot(weight: Array, rng: np.random.Generator) -> None:
     """Uniform within ±√(6 / (fan-in + fan-out)), by Glorot and Bengio (2010).
 
     Open choice: the paper names no initial weights, but it used Keras, and these are its default.
-    From He's, which are larger, its network explodes at its first rate.
+    From He's, which are larger, its network explodes at its first rate, unless clipped.
     """
     fan_in, fan_out = weight.size / weight.shape[-1], weight.size / weight.shape[-2]
     rng.random(dtype=np.float32, out=weight)

@@ -60,8 +60,8 @@ class Recipe:
 
 
 PRESETS = {
-    # §3. Open choices: the number of steps, which is six passes over the set, the momentum, and
-    # the order. At 0.98 an image moves the weights as far as at the usual 0.9 in a batch of 50.
+    # §3. Open choices: the number of steps, which is six passes over the set, the momentum, the
+    # clip and the order. At 0.98 an image moves the weights as far as at 0.9 in a batch of 50.
     # In shuffled batches the groups' chance shares drown the first faint signal, and units die.
     "paper": Recipe(
         "paper",

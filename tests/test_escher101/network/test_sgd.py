@@ -6,6 +6,7 @@ import pytest
 
 from escher101 import sgd_step
 from escher101.network.fast import blocks
+from escher101.network.sgd import clip_norm
 from escher101.network.training.muon import muon_step, orthogonalised
 
 
@@ -18,6 +19,14 @@ def test_two_steps_follow_the_formula():
     for gradient in (1, 3):  # the velocities are 1 and 3.5, and the directions 1.5 and 4.75
         sgd_step(parameters, velocities, {"w": np.full(1, gradient)}, rate=0.1, momentum=0.5)
     assert parameters["w"].item() == pytest.approx(1 - 0.15 - 0.475)
+
+
+@pytest.mark.parametrize(("size", "clipped"), [(0, 0), (0.2, 0.2), (10, 0.4)])
+def test_clipping_shortens_only_a_long_gradient_and_keeps_its_direction(size, clipped):
+    gradients = {"w": np.full((3, 3), size, np.float32), "b": np.full(1, -4 * size, np.float32)}
+    clip_norm(gradients, most=2)  # the norm is 5 · size
+    np.testing.assert_allclose(gradients["w"], clipped, rtol=1e-6)
+    np.testing.assert_allclose(gradients["b"], -4 * clipped, rtol=1e-6)
 
 
 def test_a_step_in_blocks_is_the_same_step(rng):

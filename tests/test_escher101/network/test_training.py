@@ -60,11 +60,21 @@ def test_every_preset_trains_without_exploding_or_dying(preset):
     assert max(training.steps()) < 3 * math.log(17) and training.log[-1].step == 5
 
 
-def test_the_papers_recipe_explodes_from_hes_weights():
+def test_the_papers_recipe_explodes_from_hes_weights_without_its_clip():
     training = brief("paper")
+    training.recipe = replace(training.recipe, clip=None)
     initialise(training.net.layers, he, np.random.default_rng(0))
     with np.errstate(all="ignore"), pytest.raises(Diverged, match="the loss is"):
         list(training.steps())
+
+
+def test_a_spike_of_the_gradient_moves_the_papers_weights_no_further_than_its_clip():
+    training = brief("paper")
+    bias = training.net.parameters["conv5.bias"]
+    gradients = {name: np.zeros_like(w) for name, w in training.net.parameters.items()}
+    gradients["conv5.bias"][0] = 1000
+    training.update(gradients, rate=0.01)
+    assert bias[0] == pytest.approx(-0.01 * 2 * (1 + 0.98))
 
 
 def test_a_network_whose_units_have_died_stops_the_run():
