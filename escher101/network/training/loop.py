@@ -22,6 +22,7 @@ from escher_ising.errors import InputError
 CALIBRATION_BATCHES = 8, 64  # for a record on the way, and for the last
 EXPLODED = 1000  # times the loss of guessing
 SAME_LOGITS = 1e-5  # of their size: logits that differ by less ignore the views
+DEAD_SHARE = 0.9  # of the views: a dead layer may still fire for a few
 
 
 class Diverged(InputError):
@@ -114,8 +115,9 @@ class Training:
 
     def _check_alive(self, logits: Array) -> None:
         """Once no ReLU of some layer fires, no gradient reaches that layer or those before it."""
-        if abs(logits - logits[0]).max() <= SAME_LOGITS * abs(logits).max():
+        is_same = abs(logits[1:] - logits[:-1]).max(axis=1) <= SAME_LOGITS * abs(logits).max()
+        if is_same.mean() > DEAD_SHARE:
             raise Diverged(
-                f"the network has died: after {self.step:,} steps it gives every view the same "
-                "answer: restart at a lower rate"
+                f"the network has died: after {self.step:,} steps it gives nearly every view "
+                "the same answer: restart at a lower rate"
             )

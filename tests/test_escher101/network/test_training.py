@@ -85,6 +85,15 @@ def test_a_network_whose_units_have_died_stops_the_run():
     assert not training.log
 
 
+def test_a_network_that_still_answers_to_one_view_in_fifty_has_died(rng):
+    training, logits = brief("eschernet102"), np.tile(rng.normal(size=17), (500, 1))
+    logits[::50] += rng.normal(size=(10, 17))
+    with pytest.raises(Diverged, match="has died"):
+        training._check_alive(logits)
+    logits[::5] += rng.normal(size=(100, 17))
+    training._check_alive(logits)
+
+
 def test_the_held_out_patterns_are_cut_from_full_batches():
     patterns = GeneratedData(replace(PRESETS["paper"], held_out=2))._test_patterns
     whole = generate("p2", 500, (0, data_module.TEST_PATTERNS))
