@@ -20,7 +20,7 @@ from isingprior.spins.arrays import first_true, signs
 
 TILE, MARGIN = 512, 16  # pixels
 MOST_TILES = 12  # in which the share of flipped pixels is measured
-STRAY_PIXELS = 0.015  # a clean dither has up to this share that no neighbour foretells
+STRAY_PIXELS = 0.015  # a clean dither seldom has more than this share that no neighbour foretells
 
 type Tile = tuple[tuple[slice, ...], tuple[slice, ...]]  # its span, and its own part of that
 
