@@ -4,6 +4,7 @@ An algorithm starts with `xp = array_module(its_input)` and computes where that 
 """
 
 import importlib
+import math
 import sys
 from types import ModuleType
 from typing import Any
@@ -16,6 +17,7 @@ from escher_ising.errors import InputError, require
 type Array = NDArray[Any]  # or CuPy's array, which has the same methods
 
 DEVICES = ("cpu", "cuda")
+CACHE_LINE = 64  # bytes
 
 # glibc hands freed memory back to the system until it has once seen a larger block freed (see
 # M_MMAP_THRESHOLD in mallopt(3)), and each of NumPy's temporaries then costs page faults anew.
@@ -67,6 +69,17 @@ def to_host(array: Any) -> Array:
 def per_device[T](array: object, *, cpu: T, gpu: T) -> T:
     """Choose a tuning value: a CPU wants work that fits its cache, a GPU wants it all at once."""
     return gpu if on_gpu(array) else cpu
+
+
+def aligned_empty(shape: tuple[int, ...], like: Array) -> Array:
+    """An empty array that starts on a cache line, as all of CuPy's do.
+
+    NumPy's seldom do, and each of the processor's widest loads then spans two lines.
+    """
+    size = math.prod(shape)
+    spare = array_module(like).empty(size + CACHE_LINE, like.dtype)
+    start = 0 if on_gpu(spare) else -spare.ctypes.data % CACHE_LINE // spare.itemsize
+    return spare[start : start + size].reshape(shape)
 
 
 def is_out_of_memory(error: BaseException) -> bool:

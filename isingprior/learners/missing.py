@@ -70,7 +70,7 @@ def redraw(
     for rows in batches_of(spins):
         free = xp.pad(missing[rows].T, ((0, 1), (0, 0)))  # and no flip of all the spins at once
         batch = spins[rows].T.astype(np.float32, order="C")
-        drawn = random_thresholds(batch, rng.integers(2**63, size=sweeps).tolist())
+        drawn = random_thresholds(batch, sweeps, int(rng.integers(2**63)))
         thresholds = (xp.where(free, threshold, np.float32(NEVER)) for threshold in drawn)
         parts.append(run_in_blocks(w, h, batch, thresholds).astype(np.int8).T)
     return xp.ascontiguousarray(xp.concatenate(parts))

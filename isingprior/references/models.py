@@ -11,9 +11,9 @@ from isingprior.analysis.heat import specific_heat
 from isingprior.analysis.statistics import rms_gaps, statistics_of
 from isingprior.model import IsingModel
 from isingprior.references.dithering import TESTS
-from isingprior.sampling.blocks import global_flip, run_in_blocks
+from isingprior.sampling.blocks import run_in_blocks
 from isingprior.sampling.metropolis import sweep
-from isingprior.sampling.thresholds import PROPOSED, looked_up, thresholds_from
+from isingprior.sampling.thresholds import PROPOSED, RARE, looked_up, thresholds_from
 
 
 def parameters(rng: np.random.Generator, size: int = 7) -> dict[str, Array]:
@@ -43,8 +43,13 @@ def swept(w: Array, h: Array, spins: Array, uniform: Array) -> dict[str, Array]:
     xp, plain = array_module(w), spins
     for u in uniform:
         plain = sweep(w, h, plain, range(len(h)), xp.where(u > PROPOSED, 1, u / PROPOSED)[:-1])
-        plain = plain * global_flip(h, plain, thresholds_from(u[-1]))
+        plain = xp.where(2 * (h @ plain) < thresholds_from(u[-1]), -plain, plain)
     return {"plain": plain, "blocks": run_in_blocks(w, h, spins, thresholds_from(uniform))}
+
+
+def first_thresholds(seed: Array) -> dict[str, Array]:
+    """NumPy promises the raw bits, but not the exponentials of the rarest flips: those are cut."""
+    return {"uniform": np.exp(-next(looked_up(int(seed), 5, 30)).clip(0, RARE))}
 
 
 def statistics(spins: Array) -> dict[str, Array]:
@@ -110,11 +115,12 @@ CASES = [
         source="not in the paper",
         vouched_by=f"{TESTS}/test_sampling.py::test_even_the_rarest_flips_have_their_probability",
         tolerance=2e-5,
-        reason="NumPy promises the raw bits, but not the exponentials of the rarest flips",
+        reason="float32 logarithms and exponentials",
         inputs=lambda rng: {"seed": rng.integers(1000)},
-        compute=lambda seed: {"uniform": np.exp(-looked_up(int(seed), 5, 10).clip(0))},
-        recipe="`sampling/thresholds.py::looked_up`. `uniform`, 5 × 10: exp(−t), or 1 where a flip "
-        "is skipped. This one case needs NumPy's SFC64 and its seeding.",
+        compute=first_thresholds,
+        recipe="`sampling/thresholds.py::looked_up`. `uniform`, its first array of 5 × 30: "
+        "exp(−t), with t cut to between 0 and `RARE`. "
+        "This one case needs NumPy's SFC64 and its seeding.",
     ),
     Case(
         name="isingprior.statistics",

@@ -19,7 +19,7 @@ from isingprior.sampling.thresholds import random_thresholds
 DEFAULT_SWEEPS = 1000
 BATCH = 4096  # chains; half as many of a large model, to stay in the cache
 GPU_CELLS = 2**27  # in a batch, which then takes 4 GB
-THREADED_CELLS = 2**16  # a smaller sweep is over before another thread has woken
+THREADED_SPINS = 40  # with fewer, threads mostly wait for the interpreter lock
 SWEEPS_AT_ONCE = 100  # between two reports of progress
 QUICK_CELLS, FEWEST_CHAINS, QUICK_SWEEPS = 2**15, 256, 100
 MOST_CELLS = 2**32
@@ -36,23 +36,22 @@ def batches_of(chains: Array) -> list[slice]:
 def advance(model: IsingModel, chains: Array, sweeps: int, rng: np.random.Generator) -> Array:
     """The (count, N) chains after more sweeps, as from `run_chains`, by the fast sweep.
 
-    Each batch of chains has seeds of its own, so the result does not depend on the number of
-    threads. These share out the batches or, where there is only one, draw its random numbers.
+    Each batch of chains has its own seed, so the result does not depend on the number of threads.
     """
     xp = array_module(chains)
-    threads = per_device(chains, cpu=None if chains.size >= THREADED_CELLS else 1, gpu=1)
+    threads = per_device(chains, cpu=None if model.size >= THREADED_SPINS else 1, gpu=1)
     w, h = model.w.astype(np.float32), model.h.astype(np.float32)
 
-    def run(job: tuple[slice, list[int]]) -> Array:
-        batch, seeds = chains[job[0]], job[1]
+    def run(job: tuple[slice, int]) -> Array:
+        batch, seed = chains[job[0]], job[1]
         # An odd number of strips: rows of a power of two would evict one another from the cache.
         spins = xp.ones((model.size, len(batch) + (STRIP - len(batch)) % (2 * STRIP)), np.float32)
         spins[:, : len(batch)] = xp.ascontiguousarray(batch.T)
-        after = run_in_blocks(w, h, spins, random_thresholds(spins, seeds, threads))
+        after = run_in_blocks(w, h, spins, random_thresholds(spins, sweeps, seed))
         return after[:, : len(batch)].astype(np.int8).T
 
     batches = batches_of(chains)
-    jobs = zip(batches, rng.integers(2**63, size=(len(batches), sweeps)).tolist(), strict=True)
+    jobs = zip(batches, rng.integers(2**63, size=len(batches)).tolist(), strict=True)
     return xp.ascontiguousarray(xp.concatenate(list(threaded_map(run, jobs, threads))))
 
 

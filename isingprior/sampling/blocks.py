@@ -4,35 +4,36 @@ A flip is accepted if ΔE = 2 s f is below a random threshold t, where f is the 
 spin is up afterwards if f − s t / 2 > 0. Here the spins are visited in order, a block at a time.
 For a block, all of that is known beforehand, except for the part of f that comes from the spins
 earlier in the same block. That leaves two operations for each spin: a product and a step function.
+
+The fields h are held as couplings to one more spin, the *ghost*, and the true spins are the others
+times the ghost. So its flip turns them all at once. Single flips would take for ever to turn a
+white patch into a black one.
 """
 
 from collections.abc import Iterable
 
-from escher_ising.backend import Array, array_module, per_device
+from escher_ising.backend import Array, aligned_empty, array_module, per_device
 from escher_ising.threads import chunks
 
 TINY = 1e-24  # ceil(TINY · x) is 1 where x > 0, and else 0: NumPy's quickest step function
 STRIP = 64  # chains
 
 
-def global_flip(h: Array, spins: Array, threshold: Array) -> Array:
-    """−1 for each chain that accepts a flip of all its spins at once, with ΔE = 2 Σ_i h_i s_i.
-
-    Single flips would take for ever to turn a white patch into a black one.
-    """
-    accepted = 2 * (h @ spins) < threshold
-    return 1 - 2 * accepted.astype(spins.dtype)
+def with_ghost(w: Array, h: Array) -> Array:
+    """The (N + 1, N + 1) couplings, with the ghost last."""
+    couplings = array_module(w).zeros((len(h) + 1, len(h) + 1), w.dtype)
+    couplings[:-1, :-1], couplings[:-1, -1], couplings[-1, :-1] = w, h, h
+    return couplings
 
 
-def split_couplings(w: Array, h: Array, block: slice) -> tuple[Array, Array]:
+def split_couplings(w: Array, block: slice) -> tuple[Array, Array]:
     """Two matrices: for the known part of f, from (s / 2, 1), and for the rest, from the block.
 
     An earlier spin of the block is held as u = 0 or 1, and adds w s = 2 w u − w to the field.
     """
     xp = array_module(w)
     earlier = 2 * xp.tril(w[block, block])  # (block, block)
-    constant = h[block] - earlier.sum(axis=1) / 2
-    known = xp.concatenate([2 * w[block], constant[:, None]], axis=1)  # (block, N + 1)
+    known = xp.concatenate([2 * w[block], -earlier.sum(axis=1, keepdims=True) / 2], axis=1)
     known[:, block] -= earlier
     xp.fill_diagonal(earlier, 1)
     return known, TINY * earlier
@@ -49,17 +50,14 @@ def in_strips(matrix: Array) -> Array:
 
 
 def run_in_blocks(w: Array, h: Array, spins: Array, thresholds: Iterable[Array]) -> Array:
-    """The (N, chains) float32 spins after one sweep for each (N + 1, chains) array of thresholds.
-
-    Each sweep ends with a proposal to flip every spin, which takes the last row.
-    """
-    xp, size = array_module(spins), len(spins)
-    state = xp.ones((size + 1, spins.shape[1]), spins.dtype)  # a field is a coupling to the 1
-    xp.multiply(spins, 0.5, out=state[:-1])
-    halves, strips, blocks = state[:-1], in_strips(state), []
-    scratch = xp.empty_like(halves[: 16 if size < 128 else 32])  # (block, chains)
-    for block in chunks(size, len(scratch)):
-        (known, earlier), rows = split_couplings(w, h, block), state[block]
+    """The (N, chains) float32 spins after a sweep for each (N + 1, chains) array of thresholds."""
+    xp, (size, chains), w = array_module(spins), spins.shape, with_ghost(w, h)
+    state = aligned_empty((size + 2, chains), like=spins)  # s / 2, the ghost's too, and a 1
+    state[:size], state[size], state[-1] = spins / 2, 0.5, 1
+    scratch = aligned_empty((16 if size < 128 else 32, chains), like=spins)  # a block's fields
+    strips, field, blocks = in_strips(state), scratch[0], []
+    for block in chunks(len(w), len(scratch)):
+        (known, earlier), rows = split_couplings(w, block), state[block]
         steps = [(earlier[i, : i + 1], rows[: i + 1], rows[i]) for i in range(len(rows))]
         blocks.append((block, known, scratch[: len(rows)], rows, steps))
     for threshold in thresholds:
@@ -68,7 +66,6 @@ def run_in_blocks(w: Array, h: Array, spins: Array, thresholds: Iterable[Array])
             rows *= threshold[block]
             xp.subtract(fields, rows, out=rows)  # the known part of f − s t / 2
             for couplings, so_far, row in steps:
-                xp.ceil(couplings.dot(so_far), out=row)  # u
+                xp.ceil(couplings.dot(so_far, out=field), out=row)  # u
             rows -= 0.5  # s / 2
-        halves *= global_flip(2 * h, halves, threshold[-1])
-    return 2 * halves
+    return state[:size] * (4 * state[size])

@@ -6,16 +6,16 @@ u < exp(−ΔE) says the same as ΔE < t, with the acceptance threshold t = −l
 import functools
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from escher_ising.backend import Array, array_module, per_device
-from escher_ising.threads import threaded_map
 
 PROPOSED = 0.95  # the share of the flips that are proposed at all
 NEVER = -1e20  # a threshold that no change of energy is below
-LEVELS = 2**16  # of u, on a CPU
-WIDTH, MULTIPLIER = 4, 6845  # chains that share a row of the table, and the lattice's generator
+LEVELS = 2**18  # of u, on a CPU
+WIDTH, MULTIPLIER = 64, 115_637  # chains that share a random number; the best of a search
 RARE = math.log(PROPOSED * 2**7)  # the threshold that one in 2⁷ exceeds
 
 
@@ -32,43 +32,46 @@ def thresholds_from(uniform: Array) -> Array:
 
 
 @functools.cache
-def _table() -> Array:
-    """(LEVELS, WIDTH) thresholds, from a lattice rule (Korobov 1959) for the levels of u.
+def _sequence() -> Array:
+    """A threshold for each level of u, in the order of the multiplier's powers, and a few again.
 
-    Each column holds every level once, and any two are all but independent: a flip's acceptance in
-    one has a correlation of at most 0.003 with that in another.
+    Its windows of WIDTH are the points of a lattice rule (Korobov 1959). Each place in a window
+    meets every level once, and any two are all but independent: a flip's acceptance in one has a
+    correlation of under 0.004 with that in another.
     """
-    levels = np.arange(LEVELS)[:, None] * MULTIPLIER ** np.arange(WIDTH) % LEVELS
+    powers = np.full(LEVELS + WIDTH - 1, MULTIPLIER, np.uint32).cumprod(dtype=np.uint32)
+    levels = powers // 4 % LEVELS  # each power is 1 more than a multiple of 4
     return thresholds_from((levels + 0.5) / LEVELS).astype(np.float32)
 
 
-def looked_up(seed: int, rows: int, columns: int) -> Array:
-    """float32 thresholds, a row of the table for 16 random bits: that is quicker than logarithms.
+@functools.cache
+def _rare_places() -> Array:
+    return np.flatnonzero(_sequence() > RARE)
 
-    The highest decide the rarest flips, for which the table is too coarse. They are drawn again:
-    an exponential's tail is an exponential. So no probability is off by a thousandth of itself.
+
+def looked_up(seed: int, rows: int, columns: int) -> Iterator[Array]:
+    """Arrays of float32 thresholds, from random windows: that is quicker than logarithms.
+
+    The highest decide the rarest flips, for which the levels are too coarse. They are drawn anew
+    for each array: an exponential's tail is an exponential. So no probability is off by a
+    thousandth of itself.
     """
     stream, count = np.random.Generator(np.random.SFC64(seed)), rows * columns
-    picks = stream.bit_generator.random_raw(count // WIDTH // 4 + 1).view(np.uint16)
-    thresholds = _table().take(picks, axis=0, mode="wrap").ravel()[:count]
-    rare = np.flatnonzero(thresholds > RARE)
-    thresholds[rare] = RARE + stream.standard_exponential(len(rare))
-    return thresholds.reshape(rows, columns)
+    sequence, rare = _sequence().copy(), _rare_places()
+    windows = np.lib.stride_tricks.sliding_window_view(sequence, WIDTH)
+    while True:
+        picks = stream.bit_generator.random_raw(count // WIDTH + 1) % LEVELS
+        sequence[rare] = RARE + stream.standard_exponential(len(rare), np.float32)
+        yield windows[picks].ravel()[:count].reshape(rows, columns)
 
 
-def random_thresholds(spins: Array, seeds: list[int], threads: int | None = 1) -> Iterator[Array]:
-    """For (N, chains) spins: an (N + 1, chains) array for each seed, drawn where the spins are.
+def random_thresholds(spins: Array, sweeps: int, seed: int) -> Iterator[Array]:
+    """For (N, chains) spins: an (N + 1, chains) array for each sweep, drawn where the spins are."""
+    shape = len(spins) + 1, spins.shape[1]
 
-    On a CPU, other threads may draw for the next sweeps while one runs. A GPU is slow to seed, and
-    draws them all from one stream.
-    """
-    xp, shape = array_module(spins), (len(spins) + 1, spins.shape[1])
+    def worked_out(seed: int, *shape: int) -> Iterator[Array]:
+        stream = array_module(spins).random.default_rng(seed)
+        while True:
+            yield thresholds_from(1 - stream.random(shape, np.float32))
 
-    def from_the_table() -> Iterator[Array]:
-        return threaded_map(lambda seed: looked_up(seed, *shape), seeds, threads)
-
-    def from_one_stream() -> Iterator[Array]:
-        stream = xp.random.default_rng(seeds)
-        return (thresholds_from(1 - stream.random(shape, np.float32)) for _ in seeds)
-
-    return per_device(spins, cpu=from_the_table, gpu=from_one_stream)()
+    return islice(per_device(spins, cpu=looked_up, gpu=worked_out)(seed, *shape), sweeps)

@@ -1,3 +1,5 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -5,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from isingprior import InputError, IsingModel, metropolis, sample
 from isingprior.enumeration import probabilities
 from isingprior.references.models import swept
-from isingprior.sampling.thresholds import PROPOSED, WIDTH, _table, looked_up
+from isingprior.sampling.thresholds import LEVELS, PROPOSED, WIDTH, _sequence, looked_up
 
 
 def chi_squared(model, spins):
@@ -48,19 +50,27 @@ def test_blocks_equal_the_plain_sweep(planted, rng, size):
 
 
 def test_even_the_rarest_flips_have_their_probability():
-    thresholds = looked_up(0, 10_000, 1000)
+    thresholds = np.stack(list(islice(looked_up(0, 100, 1000), 100)))
     assert 18 * np.log(2) < thresholds.max() < np.inf
     for p, tolerance in [(1e-5, 0.3), (1e-4, 0.1), (0.01, 0.01), (0.5, 1e-3), (1e9, 1e-3)]:
         accepted = np.count_nonzero(-np.log(p) < thresholds) / thresholds.size
         assert_allclose(accepted, PROPOSED * min(p, 1), rtol=tolerance)
 
 
-def test_chains_that_share_a_row_of_the_table_accept_flips_independently():
+def test_chains_that_share_a_window_accept_flips_independently():
     changes = -np.log([1 / 120, 0.013, 0.03, 0.1, 0.3, 0.6, 0.9, 1e9])
-    accepted = changes < _table()[..., None]  # (levels, WIDTH, changes)
-    correlations = np.corrcoef(accepted.reshape(len(accepted), -1).T)
-    columns = np.arange(WIDTH).repeat(len(changes))
-    assert abs(correlations[columns[:, None] != columns]).max() < 0.003
+    accepted = (changes[:, None] < _sequence()).astype(float)
+    scores = (accepted - accepted.mean(axis=1, keepdims=True)) / accepted.std(axis=1, keepdims=True)
+    for apart in range(1, WIDTH):
+        correlations = scores[:, :LEVELS] @ scores[:, apart : apart + LEVELS].T / LEVELS
+        assert abs(correlations).max() < 0.003
+
+
+def test_the_mean_of_many_chains_scatters_as_that_of_independent_ones():
+    model = IsingModel(np.zeros((8, 8)), np.linspace(-2, 0, 8))
+    means = np.array([sample(model, 1024, 12, seed).mean(axis=0) for seed in range(300)])
+    scores = (means - np.tanh(model.h)) * np.cosh(model.h) * 1024**0.5
+    assert (scores**2).mean() == pytest.approx(1, abs=0.1)
 
 
 def test_neighbouring_chains_are_together_a_sample_of_two_copies_of_the_model(planted):
