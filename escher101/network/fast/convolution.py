@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from escher101.network.fast.tiles import to_maps, to_tiles
 from escher101.network.fast.toom_cook import transforms
 from escher101.network.layers import Arrays, Backward, Layer
-from escher_ising.backend import Array, array_module
+from escher_ising.backend import Array, aligned_empty, array_module
 
 # By filter size: the outputs that a tile may have along one side.
 TILE_OUTPUTS = {3: (4, 5, 6), 5: (8,), 7: (12,)}
@@ -45,15 +45,17 @@ class TiledConvolution:
         weight, self.bias = parameters["weight"], parameters["bias"]
         xp, self.size, self.step = array_module(weight), len(weight), step
         self.A, self.G, self.B = (xp.asarray(m, weight.dtype) for m in transforms(step, self.size))
-        self.filters = on_both_axes(self.G, weight)  # (P, P, C, F)
+        self.filters = _aligned(on_both_axes(self.G, weight))  # (P, P, C, F)
 
     def forward(self, x: Array) -> tuple[Array, Backward]:
         xp, step, grid = array_module(x), self.step, _grid(x, self.size, self.step)
         height, width, batch, channels = x.shape
+        rows = len(self.B), math.prod(grid) * batch
 
         def products() -> Iterator[Array]:
+            product = aligned_empty((*rows, len(self.bias)), like=x)
             for p, tiles in enumerate(to_tiles(self.B, x, step, grid)):
-                product = tiles @ self.filters[p]  # (P, tiles·B, C) @ (P, C, F)
+                xp.matmul(tiles, self.filters[p], out=product)  # (P, tiles·B, C) @ (P, C, F)
                 if p == 0:  # A's first row is all ones, so this reaches every output
                     product[0] += self.bias
                 yield product
@@ -62,12 +64,13 @@ class TiledConvolution:
             dfilters, dbias = xp.empty_like(self.filters), xp.empty_like(self.bias)
 
             def dtiles() -> Iterator[Array]:
+                dtile = aligned_empty((*rows, channels), like=x)
                 both = to_tiles(self.B, x, step, grid), to_tiles(self.A, dy, step, grid)
                 for p, (tiles, dproduct) in enumerate(zip(*both, strict=True)):
                     if p == 0:
                         dbias[:] = dproduct[0].sum(axis=0)
                     xp.matmul(tiles.swapaxes(1, 2), dproduct, out=dfilters[p])
-                    yield dproduct @ self.transposed[p]
+                    yield xp.matmul(dproduct, self.transposed[p], out=dtile)
 
             dx = to_maps(self.B, dtiles(), step, grid, batch, channels)[:height, :width]
             return dx, {"weight": on_both_axes(self.G.T, dfilters), "bias": dbias}
@@ -78,7 +81,13 @@ class TiledConvolution:
     @functools.cached_property
     def transposed(self) -> Array:
         """The filters as (P, P, F, C). BLAS is quicker on this copy than on a view."""
-        return self.filters.swapaxes(2, 3).copy()
+        return _aligned(self.filters.swapaxes(2, 3))
+
+
+def _aligned(x: Array) -> Array:
+    copy = aligned_empty(x.shape, like=x)
+    copy[...] = x
+    return copy
 
 
 def _grid(x: Array, size: int, step: int) -> tuple[int, ...]:

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from escher101.network.fast.tiles import padded
 from escher101.network.layers import Arrays, Backward, Layer
 from escher_ising.backend import Array, array_module, scipy_module
 
@@ -26,7 +25,7 @@ class FourierConvolution(Layer):
         waves, sums = _waves(size, shape, x.dtype, xp)
 
         def to_spectra(maps: Array) -> Array:
-            return fft.rfft2(padded(maps, *shape), axes=(0, 1))  # (H, W/2 + 1, B, C)
+            return fft.rfft2(_padded(maps, *shape), axes=(0, 1))  # (H, W/2 + 1, B, C)
 
         def to_maps(spectra: Array) -> Array:
             return fft.irfft2(spectra, shape, axes=(0, 1), norm="forward", overwrite_x=True)
@@ -47,6 +46,17 @@ class FourierConvolution(Layer):
             return to_maps(dproducts @ _adjoint(filters))[:height, :width], gradients
 
         return to_maps(products)[: height - size + 1, : width - size + 1], backward
+
+
+def _padded(x: Array, height: int, width: int) -> Array:
+    """The maps with zeros below and to the right, up to this size."""
+    if x.shape[:2] == (height, width):
+        return x
+    y = array_module(x).empty((height, width, *x.shape[2:]), x.dtype)
+    y[: x.shape[0], : x.shape[1]] = x
+    y[x.shape[0] :] = 0
+    y[:, x.shape[1] :] = 0
+    return y
 
 
 def _adjoint(matrices: Array) -> Array:

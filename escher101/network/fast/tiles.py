@@ -1,48 +1,59 @@
-"""Cutting maps into overlapping tiles while transforming each, and the transpose of that."""
+"""Cutting maps into overlapping tiles while transforming each, and the transpose of that.
+
+Both directions go line by line. OpenBLAS copies the factors of a large product before it begins,
+but not those of a small one, and here the copy would take longer than the product.
+"""
 
 import math
 from collections.abc import Iterable, Iterator
 
-from escher_ising.backend import Array, array_module
+from escher_ising.backend import Array, aligned_empty, array_module
 
 
 def to_tiles(matrix: Array, x: Array, step: int, grid: tuple[int, ...]) -> Iterator[Array]:
-    """Maps (H, W, B, C) to transformed tiles: (P, tiles·B, C) for each vertical point."""
-    points, size = matrix.shape
-    x = padded(x, *((count - 1) * step + size for count in grid))
-    bands = cut(matrix, windows(x.reshape(1, len(x), -1), size, step))  # (P, 1, rows, W·B·C)
-    for band in windows(bands.reshape(points, grid[0], x.shape[1], -1), size, step):
-        yield cut(matrix, band).reshape(points, -1, x.shape[3])
+    """Maps (H, W, B, C) to transformed tiles: (P, tiles·B, C) for each vertical point.
+
+    Each overwrites the one before. Tiles that reach beyond the maps find zeros there.
+    """
+    (points, size), (rows, columns), (height, width, batch, channels) = matrix.shape, grid, x.shape
+    bands = aligned_empty((points, rows, (columns - 1) * step + size, batch * channels), like=x)
+    bands[:, :, width:] = 0
+    lines, out = x.reshape(height, width, -1).swapaxes(0, 1), bands[:, :, :width].swapaxes(1, 2)
+    last = lines[:, None, (rows - 1) * step :]  # (W, 1, size or less, B·C)
+    cut(matrix, windows(lines, size, step)[:, : rows - 1], out=out[:, :, :-1])
+    cut(matrix[:, : last.shape[2]], last, out=out[:, :, -1:])
+    tiles = aligned_empty((points, rows, columns, batch * channels), like=x)
+    for band in windows(bands, size, step):
+        cut(matrix, band, out=tiles)
+        yield tiles.reshape(points, -1, channels)
 
 
 def to_maps(
     matrix: Array, tiles: Iterable[Array], step: int, grid: tuple[int, ...], *inner: int
 ) -> Array:
-    """The transpose of `to_tiles`, with its padding. `inner` is B and C."""
-    xp, (points, size) = array_module(matrix), matrix.shape
+    """The transpose of `to_tiles`, up to the last tiles' ends. `inner` is B and C."""
+    points, size = matrix.shape
     rows, columns = (count + (size > step) for count in grid)
-    bands = xp.empty((points, grid[0], columns, step, math.prod(inner)), matrix.dtype)
+    bands = aligned_empty((points, grid[0], columns, step, math.prod(inner)), like=matrix)
     for p, tile in enumerate(tiles):
         paste(matrix, tile.reshape(points, *grid, -1), out=bands[p])
-    x = xp.empty((rows * step, columns * step, *inner), matrix.dtype)
-    paste(matrix, bands.reshape(points, 1, grid[0], -1), out=x.reshape(1, rows, step, -1))
-    return x
+    lines = bands.reshape(points, grid[0], columns * step, -1).swapaxes(1, 2)  # (P, W, rows, B·C)
+    x = aligned_empty((rows, step, columns * step, math.prod(inner)), like=matrix)
+    paste(matrix, lines, out=x.transpose(2, 0, 1, 3))
+    return x.reshape(rows * step, -1, *inner)
 
 
 def windows(x: Array, size: int, step: int) -> Array:
     """w[..., t, j] = x[..., t·step + j], with no copy: (..., length, R) to (..., T, size, R)."""
     *outer, length, inner = x.shape
-    shape = (*outer, (length - size) // step + 1, size, inner)
+    shape = (*outer, max((length - size) // step + 1, 0), size, inner)
     strides = (*x.strides[:-2], step * x.strides[-2], *x.strides[-2:])
     return array_module(x).lib.stride_tricks.as_strided(x, shape, strides)
 
 
-def cut(matrix: Array, w: Array) -> Array:
-    """tiles[p, a, t] = Σ_j matrix[p, j] · w[a, t, j]: windows (A, T, size, R) to (P, A, T, R)."""
-    xp, (outer, count, _, inner) = array_module(w), w.shape
-    tiles = xp.empty((len(matrix), outer, count, inner), w.dtype)
-    xp.matmul(matrix, w, out=tiles.transpose(1, 2, 0, 3))
-    return tiles
+def cut(matrix: Array, w: Array, out: Array) -> None:
+    """out[p, a, t] = Σ_j matrix[p, j] · w[a, t, j]: windows (A, T, size, R) to (P, A, T, R)."""
+    array_module(w).matmul(matrix, w, out=out.transpose(1, 2, 0, 3))
 
 
 def paste(matrix: Array, tiles: Array, out: Array) -> None:
@@ -57,14 +68,3 @@ def paste(matrix: Array, tiles: Array, out: Array) -> None:
     if len(tails):
         out[:, count] = 0
         out[:, 1:, : len(tails)] += tails @ tiles
-
-
-def padded(x: Array, height: int, width: int) -> Array:
-    """The maps with zeros below and to the right, up to this size."""
-    if x.shape[:2] == (height, width):
-        return x
-    y = array_module(x).empty((height, width, *x.shape[2:]), x.dtype)
-    y[: x.shape[0], : x.shape[1]] = x
-    y[x.shape[0] :] = 0
-    y[:, x.shape[1] :] = 0
-    return y
