@@ -27,7 +27,7 @@ from escher_ising.backend import Array, array_module, per_device
 from escher_ising.threads import chunks, threaded_map
 
 GROUP = 64  # images at most. Batch norm takes its statistics from one group
-CHUNK_POSITIONS = 40_000  # of the first feature maps, in one chunk: two full views
+CHUNK_POSITIONS = 50_000  # of the first feature maps, in one chunk: three full views
 GPU_PIXELS = 256 * 128**2  # in one load
 
 
