@@ -24,13 +24,14 @@ from escher101.network.fast.twins import fast_twins
 from escher101.network.layers import Arrays, Average, Flatten, Layer
 from escher101.network.loss import cross_entropy
 from escher_ising.backend import Array, array_module, per_device
-from escher_ising.threads import chunks, threaded_map
+from escher_ising.threads import chunks, one_blas_thread, threaded_map
 
 GROUP = 64  # images at most. Batch norm takes its statistics from one group
 CHUNK_POSITIONS = 50_000  # of the first feature maps, in one chunk: three full views
 GPU_PIXELS = 256 * 128**2  # in one load
 
 
+@one_blas_thread()
 def evaluate(layers: Sequence[Layer], views: Array) -> Array:
     body, head = _body_and_head(fast_twins(layers))
     plain = backpropagation.evaluate
@@ -42,6 +43,7 @@ def evaluate(layers: Sequence[Layer], views: Array) -> Array:
     return _joined([run(views[load]) for load, _ in _loads(views)])
 
 
+@one_blas_thread()
 def loss_and_gradients(
     layers: Sequence[Layer], views: Array, labels: Array
 ) -> tuple[float, Arrays]:
@@ -107,6 +109,8 @@ def _loads(views: Array) -> Iterator[tuple[slice, list[slice]]]:
 
 
 def _chunks(body: Sequence[Layer], views: Array) -> list[slice]:
+    """About equal, and in pairs, so that a second core is not left idle at the end."""
     stride = math.prod(layer.stride for layer in body if isinstance(layer, Convolution))
     cached = max(CHUNK_POSITIONS * stride**2 // views[0].size, 1)
-    return chunks(len(views), per_device(views, cpu=cached, gpu=len(views)))
+    count = per_device(views, cpu=2 * math.ceil(len(views) / (2 * cached)), gpu=1)
+    return chunks(len(views), math.ceil(len(views) / count))

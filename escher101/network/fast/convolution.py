@@ -45,7 +45,7 @@ class TiledConvolution:
         weight, self.bias = parameters["weight"], parameters["bias"]
         xp, self.size, self.step = array_module(weight), len(weight), step
         self.A, self.G, self.B = (xp.asarray(m, weight.dtype) for m in transforms(step, self.size))
-        self.filters = _aligned(on_both_axes(self.G, weight))  # (P, P, C, F)
+        self.filters = on_both_axes(self.G, weight)  # (P, P, C, F)
 
     def forward(self, x: Array) -> tuple[Array, Backward]:
         xp, step, grid = array_module(x), self.step, _grid(x, self.size, self.step)
@@ -81,13 +81,10 @@ class TiledConvolution:
     @functools.cached_property
     def transposed(self) -> Array:
         """The filters as (P, P, F, C). BLAS is quicker on this copy than on a view."""
-        return _aligned(self.filters.swapaxes(2, 3))
-
-
-def _aligned(x: Array) -> Array:
-    copy = aligned_empty(x.shape, like=x)
-    copy[...] = x
-    return copy
+        view = self.filters.swapaxes(2, 3)
+        copy = aligned_empty(view.shape, like=view)
+        copy[...] = view
+        return copy
 
 
 def _grid(x: Array, size: int, step: int) -> tuple[int, ...]:
@@ -98,5 +95,7 @@ def _grid(x: Array, size: int, step: int) -> tuple[int, ...]:
 def on_both_axes(matrix: Array, x: Array) -> Array:
     """y[p, q] = Σ_uv matrix[p, u] · matrix[q, v] · x[u, v]."""
     new, old = matrix.shape
-    y = matrix @ x.reshape(old, old, -1).swapaxes(0, 1)  # (v, p, ...)
-    return (matrix @ y.swapaxes(0, 1)).reshape(new, new, *x.shape[2:])
+    half = matrix @ x.reshape(old, old, -1).swapaxes(0, 1)  # (v, p, ...)
+    y = aligned_empty((new, new, *x.shape[2:]), like=half)
+    array_module(x).matmul(matrix, half.swapaxes(0, 1), out=y.reshape(new, new, -1))
+    return y

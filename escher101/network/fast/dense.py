@@ -1,12 +1,13 @@
 """The fast twin of `Dense`: the same products, on our threads."""
 
+import functools
 import math
 
 from escher101.network.layers import Arrays, Backward, Dense
 from escher_ising.backend import Array, array_module, per_device
 from escher_ising.threads import chunks, thread_count, threaded_map
 
-SMALL = 10**6  # multiplications: BLAS does no more than these in the calling thread
+SMALL = 2 * 10**7  # multiplications: these are done before another thread has started
 
 
 class ThreadedDense(Dense):
@@ -30,17 +31,19 @@ def column_sums(matrix: Array) -> Array:
 
 
 def matmul(a: Array, b: Array) -> Array:
-    """`a @ b`, on our threads in place of BLAS's.
+    """`a @ b`, on our threads in place of BLAS's, each with a part of the longest axis.
 
     After a product, BLAS's threads spin for a tenth of a second in wait for the next, and would
     take the cores from the threads that work through the next images.
     """
     threads = per_device(a, cpu=thread_count(), gpu=1)
-    if threads == 1 or a.size * b.shape[1] <= SMALL or 1 in a.shape:
+    if threads == 1 or a.size * b.shape[1] <= SMALL:
         return a @ b
-    xp = array_module(a)
+    xp, longest = array_module(a), max(*a.shape, *b.shape)
+    parts = chunks(longest, math.ceil(longest / threads))
+    if longest == len(b):
+        return functools.reduce(xp.add, threaded_map(lambda part: a[:, part] @ b[part], parts))
     product = xp.empty((len(a), b.shape[1]), xp.result_type(a, b))
-    left, right, out = (a, b, product) if len(a) > b.shape[1] else (b.T, a.T, product.T)
-    parts = chunks(len(out), math.ceil(len(out) / threads))  # of the product's longer side
+    left, right, out = (a, b, product) if longest == len(a) else (b.T, a.T, product.T)
     list(threaded_map(lambda part: xp.matmul(left[part], right, out=out[part]), parts))
     return product
