@@ -109,7 +109,7 @@ def preset_for(args: argparse.Namespace, start: EscherNet | None, own: Labelled 
         recipe = replace(recipe, rates=rates, phases=(replace(recipe.phases[-1], size=VIEW_SIZE),))
     if own:
         steps = max(PASSES * len(own.labels) // (args.batch or recipe.batch), LEAST_STEPS)
-        recipe = replace(recipe, steps=min(steps, recipe.steps))
+        recipe = replace(recipe, steps=min(steps, recipe.steps), balanced=False)  # as they come
     return recipe
 
 

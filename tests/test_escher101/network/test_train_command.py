@@ -69,6 +69,12 @@ def pictures(tmp_path, rng):
     return write
 
 
+def test_the_log_does_not_call_batches_of_pictures_balanced(train, pictures, no_curves, tmp_path):
+    data = pictures("oak/1.png", "oak/2.png", "elm/1.png", "elm/2.png")
+    assert train("--preset", "paper", *data, steps=1)[0] == 0
+    assert json.loads((tmp_path / "run/log.json").read_text())["settings"]["balanced"] is False
+
+
 def test_a_run_leaves_weights_a_log_curves_and_a_checkpoint(train, tmp_path):
     assert train(*GENERATED) == (0, "")
     assert EscherNet.load("run/weights.npz").architecture == "products"
