@@ -8,16 +8,18 @@ threadpoolctl (the `fast` extra). Without it everything runs in the calling thre
 import functools
 import os
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 _at_work: set[ThreadPoolExecutor] = set()
-_before_holding: list[int] = []  # the number of threads, while BLAS is held to one
+_holding = threading.Lock()  # BLAS has one limit for all threads, which only its setter can undo
+_before_holding: dict[int, int] = {}  # that thread, and the limit that it found
 
 
 def _blas() -> Any:
@@ -42,7 +44,9 @@ def thread_count() -> int:
     """As many threads as BLAS may use: OMP_NUM_THREADS sets it, and nested work gets one."""
     if _at_work or (blas := _blas()) is None:
         return 1
-    counts = _before_holding[:1] or [library["num_threads"] for library in blas.info()]
+    if _holding.locked():
+        return _before_holding.get(threading.get_ident(), 1)
+    counts = [library["num_threads"] for library in blas.info()]
     return min(counts) if counts else os.cpu_count() or 1
 
 
@@ -53,15 +57,16 @@ def one_blas_thread() -> Iterator[None]:
     BLAS's threads spin while they wait for one another, which on a busy machine takes far longer
     than such a product.
     """
-    if _before_holding or (threads := thread_count()) == 1:
+    if (threads := thread_count()) == 1 or not _holding.acquire(blocking=False):
         yield
         return
-    with _blas().limit(limits=1):
-        _before_holding.append(threads)
-        try:
+    try:
+        _before_holding[threading.get_ident()] = threads
+        with _blas().limit(limits=1):
             yield
-        finally:
-            _before_holding.pop()
+    finally:
+        _before_holding.clear()
+        _holding.release()
 
 
 def threaded_map[T, R](
@@ -87,7 +92,7 @@ def threaded_map[T, R](
 @contextmanager
 def _pool(threads: int) -> Iterator[ThreadPoolExecutor]:
     pool = ThreadPoolExecutor(threads)
-    with _blas().limit(limits=1):
+    with one_blas_thread():
         _at_work.add(pool)
         try:
             with pool:
@@ -103,3 +108,12 @@ def chunks(count: int, size: int) -> list[slice]:
     [slice(0, 3, None), slice(3, 5, None)]
     """
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def shares(count: int, parts: int) -> list[slice]:
+    """So many slices that cover range(count), as equal as can be.
+
+    >>> [part.stop - part.start for part in shares(10, 4)]
+    [2, 3, 2, 3]
+    """
+    return [slice(*ends) for ends in pairwise(count * i // parts for i in range(parts + 1))]

@@ -62,6 +62,31 @@ def test_blas_can_be_held_to_one_thread_while_maps_keep_theirs(two_threads):
     assert (blas_threads(), thread_count()) == ({2}, 2)
 
 
+OVERLAPPING = """
+import numpy, threading, threadpoolctl
+from escher_ising.threads import one_blas_thread, thread_count, threaded_map
+before, begun, ended = thread_count(), threading.Event(), threading.Event()
+
+def outlast():
+    for _ in threaded_map(str, range(3)):
+        begun.set()
+        ended.wait(30)
+
+other = threading.Thread(target=outlast)
+with one_blas_thread():
+    other.start()
+    begun.wait(30)
+ended.set()
+other.join()
+print(thread_count() == before)
+"""
+
+
+def test_callers_on_two_threads_leave_blas_as_they_found_it(two_threads, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    assert subprocess.check_output([sys.executable, "-c", OVERLAPPING], text=True) == "True\n"
+
+
 def test_a_lone_item_keeps_all_the_threads(two_threads):
     assert list(threaded_map(lambda _: thread_count(), [0])) == [2]
     assert list(threaded_map(str, [])) == []
