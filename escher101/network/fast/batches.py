@@ -13,7 +13,7 @@ call has a fixed cost, it is several, and the body takes them all at once.
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import batched
 
 from escher101.network import backpropagation
 from escher101.network.backpropagation import backward, forward
@@ -24,7 +24,7 @@ from escher101.network.fast.twins import fast_twins
 from escher101.network.layers import Arrays, Average, Flatten, Layer
 from escher101.network.loss import cross_entropy
 from escher_ising.backend import Array, array_module, per_device
-from escher_ising.threads import chunks, one_blas_thread, threaded_map
+from escher_ising.threads import one_blas_thread, shares, threaded_map
 
 GROUP = 64  # images at most. Batch norm takes its statistics from one group
 CHUNK_POSITIONS = 50_000  # of the first feature maps, in one chunk: three full views
@@ -100,12 +100,11 @@ def _joined(parts: Sequence[Array]) -> Array:
 
 def _loads(views: Array) -> Iterator[tuple[slice, list[slice]]]:
     """Each load, and its groups within it. Groups are as few as will do, and even in size."""
-    count = math.ceil(len(views) / GROUP)
-    edges = [len(views) * i // count for i in range(count + 1)]
+    groups = shares(len(views), math.ceil(len(views) / GROUP))
     at_once = per_device(views, cpu=1, gpu=max(GPU_PIXELS // (GROUP * views[0].size), 1))
-    for first in range(0, count, at_once):
-        start, *_, stop = own = edges[first : first + at_once + 1]
-        yield slice(start, stop), [slice(a - start, b - start) for a, b in pairwise(own)]
+    for own in batched(groups, at_once):
+        start = own[0].start
+        yield slice(start, own[-1].stop), [slice(x.start - start, x.stop - start) for x in own]
 
 
 def _chunks(body: Sequence[Layer], views: Array) -> list[slice]:
@@ -113,4 +112,4 @@ def _chunks(body: Sequence[Layer], views: Array) -> list[slice]:
     stride = math.prod(layer.stride for layer in body if isinstance(layer, Convolution))
     cached = max(CHUNK_POSITIONS * stride**2 // views[0].size, 1)
     count = per_device(views, cpu=2 * math.ceil(len(views) / (2 * cached)), gpu=1)
-    return chunks(len(views), math.ceil(len(views) / count))
+    return shares(len(views), min(count, len(views)))

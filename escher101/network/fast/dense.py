@@ -1,11 +1,10 @@
 """The fast twin of `Dense`: the same products, on our threads."""
 
 import functools
-import math
 
 from escher101.network.layers import Arrays, Backward, Dense
 from escher_ising.backend import Array, array_module, per_device
-from escher_ising.threads import chunks, thread_count, threaded_map
+from escher_ising.threads import shares, thread_count, threaded_map
 
 SMALL = 2 * 10**7  # multiplications: these are done before another thread has started
 
@@ -40,7 +39,7 @@ def matmul(a: Array, b: Array) -> Array:
     if threads == 1 or a.size * b.shape[1] <= SMALL:
         return a @ b
     xp, longest = array_module(a), max(*a.shape, *b.shape)
-    parts = chunks(longest, math.ceil(longest / threads))
+    parts = shares(longest, threads)
     if longest == len(b):
         return functools.reduce(xp.add, threaded_map(lambda part: a[:, part] @ b[part], parts))
     product = xp.empty((len(a), b.shape[1]), xp.result_type(a, b))
