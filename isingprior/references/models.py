@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from escher_ising.backend import Array, array_module
+from escher_ising.backend import Array, array_module, to_host
 from escher_ising.reference import Case
 from isingprior import enumeration
 from isingprior.analysis import profiles, sublattices
@@ -13,7 +13,7 @@ from isingprior.model import IsingModel
 from isingprior.references.dithering import TESTS
 from isingprior.sampling.blocks import run_in_blocks
 from isingprior.sampling.metropolis import sweep
-from isingprior.sampling.thresholds import PROPOSED, RARE, looked_up, thresholds_from
+from isingprior.sampling.thresholds import LEVELS, PROPOSED, table, thresholds_from
 
 
 def parameters(rng: np.random.Generator, size: int = 7) -> dict[str, Array]:
@@ -45,11 +45,6 @@ def swept(w: Array, h: Array, spins: Array, uniform: Array) -> dict[str, Array]:
         plain = sweep(w, h, plain, range(len(h)), xp.where(u > PROPOSED, 1, u / PROPOSED)[:-1])
         plain = xp.where(2 * (h @ plain) < thresholds_from(u[-1]), -plain, plain)
     return {"plain": plain, "blocks": run_in_blocks(w, h, spins, thresholds_from(uniform))}
-
-
-def first_thresholds(seed: Array) -> dict[str, Array]:
-    """NumPy promises the raw bits, but not the exponentials of the rarest flips: those are cut."""
-    return {"uniform": np.exp(-next(looked_up(int(seed), 5, 30)).clip(0, RARE))}
 
 
 def statistics(spins: Array) -> dict[str, Array]:
@@ -111,16 +106,15 @@ CASES = [
     ),
     Case(
         name="isingprior.thresholds",
-        about="The sampler's thresholds t, as exp(−t), from the raw bits of SFC64",
+        about="Three rows of the sampler's table of thresholds t, as exp(−t)",
         source="not in the paper",
         vouched_by=f"{TESTS}/test_sampling.py::test_even_the_rarest_flips_have_their_probability",
         tolerance=2e-5,
         reason="float32 logarithms and exponentials",
-        inputs=lambda rng: {"seed": rng.integers(1000)},
-        compute=first_thresholds,
-        recipe="`sampling/thresholds.py::looked_up`. `uniform`, its first array of 5 × 30: "
-        "exp(−t), with t cut to between 0 and `RARE`. "
-        "This one case needs NumPy's SFC64 and its seeding.",
+        inputs=lambda rng: {"rows": rng.integers(LEVELS, size=3)},
+        compute=lambda rows: {"uniform": np.exp(-table()[to_host(rows)].clip(0))},
+        recipe="`sampling/thresholds.py::table`. `uniform`, for those `rows`: exp(−t), or 1 where "
+        "a flip is skipped.",
     ),
     Case(
         name="isingprior.statistics",

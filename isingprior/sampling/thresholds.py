@@ -6,7 +6,6 @@ u < exp(−ΔE) says the same as ΔE < t, with the acceptance threshold t = −l
 import functools
 import math
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
@@ -16,7 +15,7 @@ PROPOSED = 0.95  # the share of the flips that are proposed at all
 NEVER = -1e20  # a threshold that no change of energy is below
 LEVELS = 2**18  # of u, on a CPU
 WIDTH, MULTIPLIER = 64, 115_637  # chains that share a random number; the best of a search
-RARE = math.log(PROPOSED * 2**7)  # the threshold that one in 2⁷ exceeds
+RARE = 2**-7  # a u below this is not in the table
 
 
 def thresholds_from(uniform: Array) -> Array:
@@ -32,46 +31,38 @@ def thresholds_from(uniform: Array) -> Array:
 
 
 @functools.cache
-def _sequence() -> Array:
-    """A threshold for each level of u, in the order of the multiplier's powers, and a few again.
+def table() -> Array:
+    """(LEVELS, WIDTH) thresholds for u above RARE, from a lattice rule (Korobov 1959).
 
-    Its windows of WIDTH are the points of a lattice rule (Korobov 1959). Each place in a window
-    meets every level once, and any two are all but independent: a flip's acceptance in one has a
-    correlation of under 0.004 with that in another.
+    Each column holds every level once, and any two are all but independent: a flip's acceptance in
+    one has a correlation of under 0.004 with that in another. The rows are overlapping windows on
+    the powers of the multiplier, so the table takes only a megabyte.
     """
     powers = np.full(LEVELS + WIDTH - 1, MULTIPLIER, np.uint32).cumprod(dtype=np.uint32)
     levels = powers // 4 % LEVELS  # each power is 1 more than a multiple of 4
-    return thresholds_from((levels + 0.5) / LEVELS).astype(np.float32)
+    thresholds = thresholds_from(RARE + (1 - RARE) * (levels + 0.5) / LEVELS)
+    return np.lib.stride_tricks.sliding_window_view(thresholds.astype(np.float32), WIDTH)
 
 
-@functools.cache
-def _rare_places() -> Array:
-    return np.flatnonzero(_sequence() > RARE)
+def looked_up(stream: np.random.Generator, shape: tuple[int, int]) -> Array:
+    """float32 thresholds, a row of the table for each random number: quicker than logarithms.
 
-
-def looked_up(seed: int, rows: int, columns: int) -> Iterator[Array]:
-    """Arrays of float32 thresholds, from random windows: that is quicker than logarithms.
-
-    The highest decide the rarest flips, for which the levels are too coarse. They are drawn anew
-    for each array: an exponential's tail is an exponential. So no probability is off by a
-    thousandth of itself.
+    A table is too coarse for the rarest flips. So each place, with the probability RARE, gets a
+    threshold of its own from beyond the table's end: an exponential's tail is an exponential.
     """
-    stream, count = np.random.Generator(np.random.SFC64(seed)), rows * columns
-    sequence, rare = _sequence().copy(), _rare_places()
-    windows = np.lib.stride_tricks.sliding_window_view(sequence, WIDTH)
-    while True:
-        picks = stream.bit_generator.random_raw(count // WIDTH + 1) % LEVELS
-        sequence[rare] = RARE + stream.standard_exponential(len(rare), np.float32)
-        yield windows[picks].ravel()[:count].reshape(rows, columns)
+    count = math.prod(shape)
+    thresholds = table()[stream.integers(LEVELS, size=count // WIDTH + 1)].ravel()[:count]
+    rare = stream.integers(count, size=stream.poisson(-count * math.log(1 - RARE)))  # may repeat
+    thresholds[rare] = math.log(PROPOSED / RARE) + stream.standard_exponential(len(rare))
+    return thresholds.reshape(shape)
+
+
+def worked_out(stream: np.random.Generator, shape: tuple[int, int]) -> Array:
+    return thresholds_from(1 - stream.random(shape, np.float32))
 
 
 def random_thresholds(spins: Array, sweeps: int, seed: int) -> Iterator[Array]:
     """For (N, chains) spins: an (N + 1, chains) array for each sweep, drawn where the spins are."""
-    shape = len(spins) + 1, spins.shape[1]
-
-    def worked_out(seed: int, *shape: int) -> Iterator[Array]:
-        stream = array_module(spins).random.default_rng(seed)
-        while True:
-            yield thresholds_from(1 - stream.random(shape, np.float32))
-
-    return islice(per_device(spins, cpu=looked_up, gpu=worked_out)(seed, *shape), sweeps)
+    stream, shape = array_module(spins).random.default_rng(seed), (len(spins) + 1, spins.shape[1])
+    draw = per_device(spins, cpu=looked_up, gpu=worked_out)
+    return (draw(stream, shape) for _ in range(sweeps))

@@ -1,5 +1,3 @@
-from itertools import islice
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -7,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from isingprior import InputError, IsingModel, metropolis, sample
 from isingprior.enumeration import probabilities
 from isingprior.references.models import swept
-from isingprior.sampling.thresholds import LEVELS, PROPOSED, WIDTH, _sequence, looked_up
+from isingprior.sampling.thresholds import LEVELS, PROPOSED, RARE, WIDTH, looked_up, table
 
 
 def chi_squared(model, spins):
@@ -49,21 +47,29 @@ def test_blocks_equal_the_plain_sweep(planted, rng, size):
     assert_array_equal(after["blocks"], after["plain"])
 
 
-def test_even_the_rarest_flips_have_their_probability():
-    thresholds = np.stack(list(islice(looked_up(0, 100, 1000), 100)))
+def test_even_the_rarest_flips_have_their_probability(rng):
+    thresholds = looked_up(rng, (10_000, 1000))
     assert 18 * np.log(2) < thresholds.max() < np.inf
     for p, tolerance in [(1e-5, 0.3), (1e-4, 0.1), (0.01, 0.01), (0.5, 1e-3), (1e9, 1e-3)]:
         accepted = np.count_nonzero(-np.log(p) < thresholds) / thresholds.size
         assert_allclose(accepted, PROPOSED * min(p, 1), rtol=tolerance)
 
 
-def test_chains_that_share_a_window_accept_flips_independently():
+def test_chains_that_share_a_row_of_the_table_accept_flips_independently():
     changes = -np.log([1 / 120, 0.013, 0.03, 0.1, 0.3, 0.6, 0.9, 1e9])
-    accepted = (changes[:, None] < _sequence()).astype(float)
-    scores = (accepted - accepted.mean(axis=1, keepdims=True)) / accepted.std(axis=1, keepdims=True)
-    for apart in range(1, WIDTH):
-        correlations = scores[:, :LEVELS] @ scores[:, apart : apart + LEVELS].T / LEVELS
-        assert abs(correlations).max() < 0.003
+    first = (changes[:, None] < table()[:, 0]).astype(np.float32)
+    shares = first.mean(axis=1, dtype=float)
+    chances = RARE + (1 - RARE) * shares  # a threshold from beyond the table accepts these flips
+    variances = np.outer(*[chances * (1 - chances)] * 2) ** 0.5
+    for column in range(1, WIDTH):
+        both = first @ (table()[:, column, None] > changes).astype(np.float32) / LEVELS
+        assert abs((1 - RARE) ** 2 * (both - np.outer(shares, shares)) / variances).max() < 0.003
+
+
+def test_rare_flips_are_as_independent_as_the_others():
+    model = IsingModel(np.zeros((64, 64)), np.full(64, -3.5))
+    counts = [(sample(model, 4096, 6, seed) > 0).sum() for seed in range(150)]
+    assert np.var(counts) / np.mean(counts) == pytest.approx(1, abs=0.3)  # as Poisson's
 
 
 def test_the_mean_of_many_chains_scatters_as_that_of_independent_ones():
