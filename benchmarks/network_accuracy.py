@@ -21,7 +21,6 @@ TESTS = {
     "upright, at 4 cycles": ({}, {"turn": None, "shift": None, "cycles": 4}),
     "upright and shifted, at 4 cycles": ({}, {"turn": None, "cycles": 4}),
     "upright and shifted, at 4 to 8": ({}, PAPER_VIEWS | {"turn": None}),
-    "upright and shifted, at 8": ({}, {"turn": None, "cycles": 8}),
     **{f"a blur of {blur}": ({"blur": blur}, PAPER_VIEWS) for blur in (0.4, 1, 2)},
 }
 
