@@ -29,7 +29,7 @@ def benchmark(size, chains, sweeps):
             f"{size} spins, {chains} chains, {sweeps} sweeps",
             lambda: isingprior.sample(model, chains, sweeps),
             lambda: list(pool.map(part, range(threads))),
-            rounds=3,
+            rounds=12,
         )
 
 
