@@ -116,8 +116,9 @@ def test_counts_may_be_a_column_of_a_data_frame():
         assert (model.names, model.w[0, 1]) == (("a", "b"), pytest.approx(np.log(16) / 4))
 
 
-def test_counts_and_gaps_on_the_gpu(cupy, planted, draw, rng):
+def test_counts_and_gaps_on_the_gpu(cupy, planted, draw, rng, monkeypatch):
+    monkeypatch.setattr("isingprior.learners.missing.COPIES", 256)  # the devices draw differently
     answers = np.where(rng.random((300, 4)) < 0.1, np.nan, draw(planted(4), 300))
     options = {"counts": rng.integers(3, size=300), "resamples": 2}
     on_cpu, on_gpu = (learn(x, "sparse", **options) for x in (answers, cupy.asarray(answers)))
-    assert_allclose(on_gpu.w.get(), on_cpu.w, atol=0.02)
+    assert_allclose(on_gpu.w.get(), on_cpu.w, atol=0.015)
