@@ -21,7 +21,7 @@ from isingprior.plots.panels import draw_picture
 from isingprior.restoration import estimate_flip
 
 FLIP, SHARES = 0.1, (0, 0.005, 0.02, 0.1, 0.2)
-TITLES = ("input", "median", "w = h = 0", "denoise")
+TITLES = ("input", "median", "w = h = 0", "denoise", "estimated")
 FIGURE = Path(__file__).parent.parent / "docs" / "images" / "ising-drawings.png"
 
 
@@ -34,7 +34,7 @@ def restorations(clean, model):
     uncoupled = isingprior.IsingModel(0 * model.w, 0 * model.h)
     flip = estimate_flip(noisy, model)
     results = [noisy, median_filter(noisy, 3), isingprior.denoise(noisy, uncoupled, FLIP)]
-    results.append(isingprior.denoise(noisy, model, flip))
+    results += [isingprior.denoise(noisy, model, share) for share in (FLIP, None)]
     return results, [*((result != clean).mean() for result in results), flip]
 
 

@@ -12,8 +12,8 @@ from escher_ising.files import check_output
 from escher_ising.images import read_pixels, write_png
 from escher_ising.pixels import as_grey, missing_pixels
 from escher_ising.progress import progress_bar
-from isingprior import denoise, load_model
-from isingprior.restoration import STRAY_PIXELS, estimate_flip
+from isingprior import load_model
+from isingprior.restoration import STRAY_PIXELS, restoration_and_flip
 
 KIND = "restoration"
 MOST_GREYS = 0.1  # the share of pixels that may be neither black, white nor mid-grey, as in a JPEG
@@ -42,8 +42,9 @@ def run(args: argparse.Namespace) -> int:
     require(noisy.any(), f"{args.picture}: every pixel is missing")
     with progress_bar("tiles") as progress:
         spins = device_module(args.device).asarray(noisy)
-        flip = estimate_flip(spins, model, spins == 0) if args.flip is None else args.flip
-        result = denoise(spins, model, flip, spins == 0, seed=args.seed, progress=progress)
+        result, flip = restoration_and_flip(
+            spins, model, args.flip, spins == 0, args.seed, progress
+        )
     restored = to_host(result)
     write_png(args.out, restored > 0, kind=KIND)
     flipped, missing = np.count_nonzero(restored == -noisy), np.count_nonzero(noisy == 0)

@@ -29,6 +29,16 @@ def test_denoise_says_when_it_may_have_removed_a_pictures_own_dots(run):
         assert (status, "may be the picture's own" in messages) == (0, is_doubtful)
 
 
+def test_denoise_gives_what_the_function_gives(run, photograph, rng):
+    clean = isingprior.dither(photograph)[100:300, 100:300]
+    noisy = np.where(rng.random(clean.shape) < 0.1, -clean, clean)
+    model = isingprior.learn(isingprior.cut_patches(clean, 4), "nmf")
+    isingprior.save_model("m.npz", model)
+    write_png("noisy.png", noisy > 0)
+    assert run("denoise", "noisy.png", "m.npz", "--out", "r.png")[0] == 0
+    assert_array_equal(read_pixels("r.png") > 0, isingprior.denoise(noisy, model) > 0)
+
+
 def test_the_demo_leaves_its_picture(run):
     assert run("demo")[0] == 0
     assert read_pixels("isingprior-demo.png").shape[1] > 1000

@@ -4,7 +4,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.ndimage import median_filter
 
 from isingprior import InputError, IsingModel, cut_patches, denoise, dither, learn, restoration
+from isingprior.dithering.riemersma import riemersma
 from isingprior.restoration.calibration import calibrate, calibrated
+from isingprior.restoration.dots import count_dots, flips_among_dots
 from isingprior.restoration.local_field import prior_field
 
 
@@ -72,6 +74,43 @@ def test_flips_that_mislead_their_neighbours_are_not_counted_twice(rng):
     clean = dither(grey, full_range=True)
     model, noisy = learn(cut_patches(clean, 8), "nmf"), flipped(clean, rng, 0.05)
     assert restoration.estimate_flip(noisy, model) == pytest.approx(0.05, abs=0.01)
+
+
+def dusk(tone):
+    """A dither with no plain part: its darkest grey is a scatter of white dots."""
+    grey = tone + 0.2 * np.sin(np.indices((384, 384)) / 120).prod(axis=0) ** 2
+    return np.where(riemersma(grey), 1, -1)
+
+
+@pytest.mark.parametrize("share", [0, 0.02, 0.1])
+@pytest.mark.parametrize("corner", [(0, 0), (1, 0), (3, 5)])
+@pytest.mark.parametrize("colour", [1, -1])
+def test_dots_that_keep_apart_give_the_share_of_flips(rng, share, corner, colour):
+    clean = colour * dusk(0.08)[corner[0] :, corner[1] :]
+    noisy = flipped(clean, rng, share) * (rng.random(clean.shape) > 0.05)
+    assert flips_among_dots(count_dots(noisy)) == pytest.approx(share, abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_flips_alone_do_not_keep_apart(seed):
+    noisy = flipped(np.ones((200, 200)), np.random.default_rng(seed))
+    assert flips_among_dots(count_dots(noisy)) == 0.5
+
+
+@pytest.mark.parametrize("share", [0, 0.02, 0.1, 0.2])
+@pytest.mark.parametrize("tone", [0.03, 0.1])
+def test_dark_grey_is_not_taken_for_black_with_flips(model, rng, tone, share):
+    clean = dusk(tone)
+    noisy = flipped(clean, rng, share)
+    assert (denoise(noisy, model) != clean).mean() <= (noisy != clean).mean() + 0.0002
+
+
+def test_an_estimated_share_changes_only_the_surer_pixels(model, clean, rng):
+    noisy = flipped(clean, rng)
+    share = restoration.estimate_flip(noisy, model)
+    surer, likelier = (denoise(noisy, model, flip) != noisy for flip in (None, share))
+    assert likelier[surer].all()
+    assert (noisy != clean)[surer].mean() > 0.85 > 0.7 > (noisy != clean)[likelier & ~surer].mean()
 
 
 @pytest.mark.parametrize("seed", range(8))
