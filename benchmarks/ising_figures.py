@@ -28,7 +28,7 @@ def draw(name, pictures, rows):
 
 
 if __name__ == "__main__":
-    main(["demo", "--out", str(IMAGES / "isingprior-demo.png")])
+    assert main(["demo", "--out", str(IMAGES / "isingprior-demo.png"), "--overwrite"]) == 0
     pixels = read_pixels(PHOTOGRAPH)
     dithers = {
         method: isingprior.dither(pixels, method) for method in ("riemersma", "floyd", "none")
