@@ -8,23 +8,20 @@ from typing import Any
 import numpy as np
 
 from escher_ising.backend import Array, array_module, per_device
-from escher_ising.errors import InputError, require
+from escher_ising.errors import InputError, notice, require
 from escher_ising.pixels import WHITES, as_grey, checked_pixels, missing_pixels
 from escher_ising.progress import Progress, silent
 from escher_ising.seeds import random_stream
 from escher_ising.threads import one_blas_thread, threaded_map
 from isingprior.model import IsingModel
-from isingprior.restoration.dots import count_dots, flips_among_dots
-from isingprior.restoration.flip_rate import count_errors, share_of_flips
+from isingprior.restoration.dots import count_dots, without_own_dots
+from isingprior.restoration.flip_rate import count_errors, safe_share, share_of_flips
 from isingprior.restoration.mean_field import FOLDS, posterior_mean
 from isingprior.spins.arrays import first_true, signs
 
 TILE, MARGIN = 512, 16  # pixels
 MOST_TILES = 12  # in which the share of flipped pixels is measured
 STRAY_PIXELS = 0.015  # a clean dither seldom has more than this share that no neighbour foretells
-# An estimated share can be too high. So a pixel then changes only at odds of 5 to 3, a posterior
-# mean of 1/4: they are still even if the true share is three fifths of the estimate.
-CAUTION = 0.25
 
 type Tile = tuple[tuple[slice, ...], tuple[slice, ...]]  # its span, and its own part of that
 
@@ -41,8 +38,8 @@ def denoise(
     """The likelier colour of each pixel, as (H, W) int8 with white = +1.
 
     noisy:   (H, W) of ±1, where a 0 is a missing pixel; or any picture of pure black and white
-    flip:    the probability with which each pixel was flipped. By default it is `estimate_flip`,
-             and doubtful pixels stay as they are
+    flip:    the probability with which each pixel was flipped. By default it is as much of
+             `estimate_flip` as the picture vouches for: if that is none, a notice says so
     missing: (H, W) booleans, true where the pixel is unknown, as are NaN and masked pixels
     """
     return restoration_and_flip(noisy, model, flip, missing, seed, progress)[0]
@@ -52,25 +49,26 @@ def denoise(
 def restoration_and_flip(
     noisy: Any, model: IsingModel, flip: float | None, missing: Any, seed: int, progress: Progress
 ) -> tuple[Array, float]:
-    """What `denoise` gives, and the share of flips that it assumed."""
+    """What `denoise` gives, and `flip` or else its estimate."""
     observed, model, tiles = _prepared(noisy, model, missing)
-    share = _flip_in(observed, model, tiles) if flip is None else flip
+    estimate, share = _flips_in(observed, model, tiles) if flip is None else (flip, flip)
     require(0 <= share < 0.5, f"flip must be at least 0 and below 0.5, not {share}")
-    xp, caution = array_module(observed), CAUTION if flip is None else 0
+    if estimate and not share:
+        notice("flips cannot be told from the picture's detail, so all stay: give their share")
+    xp = array_module(observed)
 
     def restore(tile: Tile) -> Array:
         span, own = tile
         rng = random_stream(seed, 1)  # not the stream that a user's simulated noise came from
         folds = xp.asarray(rng.integers(FOLDS, size=observed[span].shape))
-        mean = posterior_mean(observed[span], model, share, folds)[own]
-        return signs(mean + caution * observed[span][own] > 0)
+        return signs(posterior_mean(observed[span], model, share, folds)[own] > 0)
 
     restored = xp.empty_like(observed)
     for done, part in enumerate(threaded_map(restore, tiles, per_device(observed, cpu=8, gpu=1))):
         span, own = tiles[done]
         restored[span][own] = part
         progress(done + 1, len(tiles))
-    return restored if share else xp.where(observed == 0, restored, observed), share
+    return restored if share else xp.where(observed == 0, restored, observed), estimate
 
 
 def estimate_flip(noisy: Any, model: IsingModel, missing: Any = None) -> float:
@@ -79,17 +77,19 @@ def estimate_flip(noisy: Any, model: IsingModel, missing: Any = None) -> float:
     Where pixels are missing, no more than a clean dither shows counts as none: the hole is then
     taken to be the only damage.
     """
-    return _flip_in(*_prepared(noisy, model, missing))
+    return _flips_in(*_prepared(noisy, model, missing))[0]
 
 
 @one_blas_thread()
-def _flip_in(observed: Array, model: IsingModel, tiles: list[Tile]) -> float:
+def _flips_in(observed: Array, model: IsingModel, tiles: list[Tile]) -> tuple[float, float]:
+    """The estimate, and the part of it that is safe to act on."""
     parts = [observed[span] for span, _ in tiles[:: -(-len(tiles) // MOST_TILES)]]
     threads = per_device(observed, cpu=8, gpu=1)
-    errors = threaded_map(lambda part: count_errors(part, model), parts, threads)
-    dots = sum(count_dots(part) for part in parts)
-    flip = min(share_of_flips(sum(errors)), flips_among_dots(dots))  # each is an upper bound
-    return 0.0 if flip < STRAY_PIXELS and not observed.all() else flip
+    errors = np.sum(list(threaded_map(lambda p: count_errors(p, model), parts, threads)), axis=0)
+    dots = np.sum([count_dots(part) for part in parts], axis=0)
+    share = without_own_dots(share_of_flips(errors), dots)
+    share = 0.0 if share < STRAY_PIXELS and not observed.all() else share
+    return share, safe_share(share, errors)
 
 
 def _prepared(noisy: Any, model: IsingModel, missing: Any) -> tuple[Array, IsingModel, list[Tile]]:

@@ -16,6 +16,7 @@ from escher_ising.backend import Array, array_module, scipy_module, to_host
 TONES = 16  # classes of a block's surroundings, from mid-grey to pure black or white
 AROUND = 5  # blocks across those surroundings
 Z = 3.5  # standard errors by which dots must keep apart
+OVERRULE = 1.5  # standard errors by which they must contradict another estimate, to replace it
 
 
 def count_dots(observed: Array) -> Array:
@@ -37,11 +38,10 @@ def count_dots(observed: Array) -> Array:
     return np.reshape(counts, (4, TONES, 5))
 
 
-def flips_among_dots(counts: Array) -> float:
-    """The share of flips, or 0.5 if dots nowhere keep apart. `counts` is a sum of `count_dots`.
+def without_own_dots(share: float, counts: Array) -> float:
+    """`share`, or the lower share of flips that the dots show. `counts` is a sum of `count_dots`.
 
-    It is read from as many of the purest tones as give the lowest bound. It errs low, by one
-    standard error, since too high a share would remove the picture's own dots.
+    That is read from as many of the purest tones as give the lowest bound.
     """
     blocks, k = counts[:, ::-1].cumsum(axis=1).reshape(-1, 5), np.arange(5)
     total = np.maximum(blocks.sum(axis=1), 1)
@@ -50,6 +50,7 @@ def flips_among_dots(counts: Array) -> float:
     error = dots * (1 - dots) / np.sqrt(6 * total)
     dots, repulsion, error = np.compress(repulsion > Z * error, [dots, repulsion, error], axis=1)
     if not len(dots):
-        return 0.5
+        return share
     best = (dots - np.sqrt(repulsion - Z * error)).argmin()
-    return max(float(dots[best] - np.sqrt(repulsion[best] + error[best])), 0)
+    flip, bound = dots[best] - np.sqrt(repulsion[best] - np.array([0, OVERRULE]) * error[best])
+    return max(float(flip), 0) if bound < share else share

@@ -23,13 +23,43 @@ RING = 11, 33  # the widths between which a pixel's surroundings lie: too far fo
 CALM = 0.25  # the share of the pixels that count as calm
 Z = 4  # standard errors, from a rate to its bound
 ADDED_FLIPS, MOST_FLIPS = 0.1, 0.4
+LEAST_PIXELS = 2500  # fewer known ones cannot show a floor
+FEW_PIXELS = 3000  # a floor with so many on it is half believed
+LEAST_TRUST = 2 / 3  # the part of an estimate that must outlast its discounts
 
 
 def share_of_flips(errors: Array) -> float:
     """floor = flip + slope · flip, solved for flip. `errors` is a sum of `count_errors`."""
-    (floor, bound), (_, raised) = map(_floor, errors)
-    slope = max(raised - bound, 0) / ADDED_FLIPS  # the bounds are steadier than the floors
-    return min(floor / (1 + slope), MOST_FLIPS)
+    floor, _ = _floor(errors[0])
+    return min(floor / (1 + _slope(errors)), MOST_FLIPS)
+
+
+def safe_share(share: float, errors: Array) -> float:
+    """Less than the estimate: too high a share spoils a picture, where too low a one gains less.
+
+    There is a discount for each sign that the floor is the picture's own texture. Their sizes were
+    chosen on dithered photographs, whole and cropped. With too many such signs, the share is 0.
+    """
+    (wrong, count), (_, bound) = _surest(errors[0]), _floor(errors[0])
+    if count.max() < LEAST_PIXELS:
+        return 0.0
+    on_floor = count[wrong <= bound * count].max()
+    doubt = min(8 * (count.max() - on_floor), FEW_PIXELS)
+    trust = on_floor / (on_floor + doubt)  # few pixels are on it, and many are not
+    trust *= 1 - (2 * share) ** 3  # it is near chance, ½
+    trust /= 1 + _slope(errors)  # added flips raise it, as they would not in a plain part
+    return float(trust * share) if trust >= LEAST_TRUST else 0.0
+
+
+def _slope(errors: Array) -> float:
+    (_, bound), (_, raised) = map(_floor, errors)  # the bounds are steadier than the floors
+    return max(raised - bound, 0) / ADDED_FLIPS
+
+
+def _surest(errors: Array) -> tuple[Array, Array]:
+    """How many are wrong, of how many, as ever less sure predictions are counted in."""
+    right, wrong = errors[:, ::-1].cumsum(axis=1).reshape(-1, 2).T
+    return wrong, right + wrong
 
 
 def _floor(errors: Array) -> tuple[float, float]:
@@ -37,8 +67,7 @@ def _floor(errors: Array) -> tuple[float, float]:
 
     As many are counted as give the lowest bound, so that a lucky few do not decide.
     """
-    right, wrong = errors[:, ::-1].cumsum(axis=1).reshape(-1, 2).T
-    count = right + wrong
+    wrong, count = _surest(errors)
     rate = (wrong + Z**2 / 2) / (count + Z**2)  # Agresti and Coull's interval
     bound = rate + Z * np.sqrt(rate * (1 - rate) / (count + Z**2))
     best = bound.argmin()

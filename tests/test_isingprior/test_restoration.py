@@ -3,10 +3,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.ndimage import median_filter
 
+from escher_ising.errors import Notice
 from isingprior import InputError, IsingModel, cut_patches, denoise, dither, learn, restoration
 from isingprior.dithering.riemersma import riemersma
 from isingprior.restoration.calibration import calibrate, calibrated
-from isingprior.restoration.dots import count_dots, flips_among_dots
+from isingprior.restoration.dots import count_dots, without_own_dots
 from isingprior.restoration.local_field import prior_field
 
 
@@ -88,13 +89,13 @@ def dusk(tone):
 def test_dots_that_keep_apart_give_the_share_of_flips(rng, share, corner, colour):
     clean = colour * dusk(0.08)[corner[0] :, corner[1] :]
     noisy = flipped(clean, rng, share) * (rng.random(clean.shape) > 0.05)
-    assert flips_among_dots(count_dots(noisy)) == pytest.approx(share, abs=0.01)
+    assert without_own_dots(0.5, count_dots(noisy)) == pytest.approx(share, abs=0.01)
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_flips_alone_do_not_keep_apart(seed):
     noisy = flipped(np.ones((200, 200)), np.random.default_rng(seed))
-    assert flips_among_dots(count_dots(noisy)) == 0.5
+    assert without_own_dots(0.5, count_dots(noisy)) == 0.5
 
 
 @pytest.mark.parametrize("share", [0, 0.02, 0.1, 0.2])
@@ -105,12 +106,37 @@ def test_dark_grey_is_not_taken_for_black_with_flips(model, rng, tone, share):
     assert (denoise(noisy, model) != clean).mean() <= (noisy != clean).mean() + 0.0002
 
 
-def test_an_estimated_share_changes_only_the_surer_pixels(model, clean, rng):
-    noisy = flipped(clean, rng)
-    share = restoration.estimate_flip(noisy, model)
-    surer, likelier = (denoise(noisy, model, flip) != noisy for flip in (None, share))
-    assert likelier[surer].all()
-    assert (noisy != clean)[surer].mean() > 0.85 > 0.7 > (noisy != clean)[likelier & ~surer].mean()
+@pytest.mark.parametrize("tone", [0.03, 0.1])
+def test_the_dots_of_every_tile_correct_the_estimate(model, rng, tone):
+    clean = np.hstack([rng.choice([-1, 1], (384, 420)), dusk(tone)])
+    noisy = flipped(clean, rng, 0.02)
+    assert restoration.estimate_flip(noisy, model) == pytest.approx(0.02, abs=0.008)
+
+
+@pytest.mark.parametrize("tone", [0.95, 0.9, 0.75])
+def test_dots_in_one_part_of_a_page_do_not_spoil_the_estimate(model, rng, tone):
+    grey = np.ones((384, 384))
+    grey[:96] = tone
+    clean = dither(grey, "floyd", full_range=True)
+    noisy = flipped(clean, rng, 0.02)
+    noisy[0, 0] = 0
+    assert (denoise(noisy, model) != clean).mean() < 0.008
+
+
+@pytest.mark.parametrize("side", [32, 64, 96, 256])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_texture_like_noise_is_left_alone_and_the_user_is_told(model, side, seed):
+    grey = np.random.default_rng(seed).uniform(0.2, 0.8, (side // 2, side // 2))
+    clean = dither(grey.repeat(2, axis=0).repeat(2, axis=1), "jarvis", full_range=True)
+    with pytest.warns(Notice, match="give their share"):
+        assert_array_equal(denoise(clean, model), clean)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_small_plain_picture_is_restored(model, rng):
+    clean = np.ones((80, 80))
+    clean[20:40, 20:] = -1
+    assert (denoise(flipped(clean, rng), model) != clean).mean() < 0.02
 
 
 @pytest.mark.parametrize("seed", range(8))
