@@ -13,7 +13,7 @@ from escher_ising.images import read_pixels, write_png
 from escher_ising.pixels import as_grey, missing_pixels
 from escher_ising.progress import progress_bar
 from isingprior import load_model
-from isingprior.restoration import STRAY_PIXELS, restoration_and_flip
+from isingprior.restoration import STRAY_PIXELS, UNDECIDED, restoration_of
 
 KIND = "restoration"
 MOST_GREYS = 0.1  # the share of pixels that may be neither black, white nor mid-grey, as in a JPEG
@@ -42,14 +42,17 @@ def run(args: argparse.Namespace) -> int:
     require(noisy.any(), f"{args.picture}: every pixel is missing")
     with progress_bar("tiles") as progress:
         spins = device_module(args.device).asarray(noisy)
-        result, flip = restoration_and_flip(
-            spins, model, args.flip, spins == 0, args.seed, progress
-        )
-    restored = to_host(result)
+        result = restoration_of(spins, model, args.flip, spins == 0, args.seed, progress)
+    restored, flip, safe = to_host(result.picture), result.flip, result.safe_flip
     write_png(args.out, restored > 0, kind=KIND)
     flipped, missing = np.count_nonzero(restored == -noisy), np.count_nonzero(noisy == 0)
-    if args.flip is None:
+    if safe is None:
+        guess = f" (about {flip:.2g}, or less)" if flip else ""
+        notice(f"{args.picture}: {UNDECIDED}: give --flip if you know the share{guess}")
+    elif args.flip is None:
         answer(f"the share of flipped pixels is estimated at {flip:.1%}")
+        if flip - safe >= 0.001:
+            answer(f"to be safe it is taken as {safe:.1%}; --flip {flip:.2g} changes more pixels")
         if flipped and flip < STRAY_PIXELS:
             notice("a clean dither can show as much: the pixels flipped may be the picture's own")
     answer(f"wrote {args.out}: {flipped:,} pixels flipped, {missing:,} filled in")

@@ -3,7 +3,7 @@
 A large picture is restored in tiles. That bounds the memory, and calibrates each on its own.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,8 +22,15 @@ from isingprior.spins.arrays import first_true, signs
 TILE, MARGIN = 512, 16  # pixels
 MOST_TILES = 12  # in which the share of flipped pixels is measured
 STRAY_PIXELS = 0.015  # a clean dither seldom has more than this share that no neighbour foretells
+UNDECIDED = "flips cannot be told from the picture's own detail, so no known pixel is changed"
 
 type Tile = tuple[tuple[slice, ...], tuple[slice, ...]]  # its span, and its own part of that
+
+
+class Restoration(NamedTuple):
+    picture: Array
+    flip: float  # as given, or estimated
+    safe_flip: float | None  # the share that was acted on; None if flips cannot be told from detail
 
 
 def denoise(
@@ -39,23 +46,24 @@ def denoise(
 
     noisy:   (H, W) of ±1, where a 0 is a missing pixel; or any picture of pure black and white
     flip:    the probability with which each pixel was flipped. By default it is as much of
-             `estimate_flip` as the picture vouches for: if that is none, a notice says so
+             `estimate_flip` as the picture vouches for; a notice says if it cannot tell
     missing: (H, W) booleans, true where the pixel is unknown, as are NaN and masked pixels
     """
-    return restoration_and_flip(noisy, model, flip, missing, seed, progress)[0]
+    result = restoration_of(noisy, model, flip, missing, seed, progress)
+    if result.safe_flip is None:
+        notice(f"{UNDECIDED}: give `flip` if you know the share")
+    return result.picture
 
 
 @one_blas_thread()
-def restoration_and_flip(
+def restoration_of(
     noisy: Any, model: IsingModel, flip: float | None, missing: Any, seed: int, progress: Progress
-) -> tuple[Array, float]:
-    """What `denoise` gives, and `flip` or else its estimate."""
+) -> Restoration:
+    """`denoise`, with the shares that it went by."""
     observed, model, tiles = _prepared(noisy, model, missing)
-    estimate, share = _flips_in(observed, model, tiles) if flip is None else (flip, flip)
-    require(0 <= share < 0.5, f"flip must be at least 0 and below 0.5, not {share}")
-    if estimate and not share:
-        notice("flips cannot be told from the picture's detail, so all stay: give their share")
-    xp = array_module(observed)
+    flip, safe = _flips_in(observed, model, tiles) if flip is None else (flip, flip)
+    require(0 <= flip < 0.5, f"flip must be at least 0 and below 0.5, not {flip}")
+    xp, share = array_module(observed), flip if safe is None else safe
 
     def restore(tile: Tile) -> Array:
         span, own = tile
@@ -68,7 +76,8 @@ def restoration_and_flip(
         span, own = tiles[done]
         restored[span][own] = part
         progress(done + 1, len(tiles))
-    return restored if share else xp.where(observed == 0, restored, observed), estimate
+    picture = restored if safe else xp.where(observed == 0, restored, observed)
+    return Restoration(picture, flip, safe)
 
 
 def estimate_flip(noisy: Any, model: IsingModel, missing: Any = None) -> float:
@@ -81,7 +90,7 @@ def estimate_flip(noisy: Any, model: IsingModel, missing: Any = None) -> float:
 
 
 @one_blas_thread()
-def _flips_in(observed: Array, model: IsingModel, tiles: list[Tile]) -> tuple[float, float]:
+def _flips_in(observed: Array, model: IsingModel, tiles: list[Tile]) -> tuple[float, float | None]:
     """The estimate, and the part of it that is safe to act on."""
     parts = [observed[span] for span, _ in tiles[:: -(-len(tiles) // MOST_TILES)]]
     threads = per_device(observed, cpu=8, gpu=1)

@@ -34,21 +34,22 @@ def share_of_flips(errors: Array) -> float:
     return min(floor / (1 + _slope(errors)), MOST_FLIPS)
 
 
-def safe_share(share: float, errors: Array) -> float:
+def safe_share(share: float, errors: Array) -> float | None:
     """Less than the estimate: too high a share spoils a picture, where too low a one gains less.
 
-    There is a discount for each sign that the floor is the picture's own texture. Their sizes were
-    chosen on dithered photographs, whole and cropped. With too many such signs, the share is 0.
+    There is a discount for each sign that the floor is the picture's own texture, and None if the
+    signs are too strong. Their sizes were chosen on dithered photographs, whole and cropped.
     """
-    (wrong, count), (_, bound) = _surest(errors[0]), _floor(errors[0])
-    if count.max() < LEAST_PIXELS:
-        return 0.0
+    (wrong, count), (floor, bound) = _surest(errors[0]), _floor(errors[0])
+    if count.max() < LEAST_PIXELS or floor >= MOST_FLIPS:
+        return None
+    # Few pixels are on the floor, and many are not.
     on_floor = count[wrong <= bound * count].max()
-    doubt = min(8 * (count.max() - on_floor), FEW_PIXELS)
-    trust = on_floor / (on_floor + doubt)  # few pixels are on it, and many are not
-    trust *= 1 - (2 * share) ** 3  # it is near chance, ½
-    trust /= 1 + _slope(errors)  # added flips raise it, as they would not in a plain part
-    return float(trust * share) if trust >= LEAST_TRUST else 0.0
+    trust = on_floor / (on_floor + min(8 * (count.max() - on_floor), FEW_PIXELS))
+    # Added flips wear down the predictions' lead over chance: not at all where they are sure,
+    # and at a rate of 1 where they rest on faint correlations.
+    trust /= 1 + _slope(errors) / (1 - 2 * floor)
+    return float(trust * share) if trust >= LEAST_TRUST or not share else None
 
 
 def _slope(errors: Array) -> float:

@@ -29,6 +29,15 @@ def test_denoise_says_when_it_may_have_removed_a_pictures_own_dots(run):
         assert (status, "may be the picture's own" in messages) == (0, is_doubtful)
 
 
+def test_denoise_asks_for_the_share_that_it_cannot_find(run, rng):
+    isingprior.save_model("m.npz", isingprior.IsingModel(np.zeros((4, 4)), np.zeros(4)))
+    write_png("noise.png", rng.random((100, 100)) > 0.5)
+    status, output, messages = run("denoise", "noise.png", "m.npz", "--out", "r.png")
+    assert (status, output) == (0, "wrote r.png: 0 pixels flipped, 0 filled in\n")
+    assert "noise.png: flips cannot be told" in messages
+    assert "--flip" in messages
+
+
 def test_denoise_gives_what_the_function_gives(run, photograph, rng):
     clean = isingprior.dither(photograph)[100:300, 100:300]
     noisy = np.where(rng.random(clean.shape) < 0.1, -clean, clean)

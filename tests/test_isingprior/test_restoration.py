@@ -128,8 +128,20 @@ def test_dots_in_one_part_of_a_page_do_not_spoil_the_estimate(model, rng, tone):
 def test_a_texture_like_noise_is_left_alone_and_the_user_is_told(model, side, seed):
     grey = np.random.default_rng(seed).uniform(0.2, 0.8, (side // 2, side // 2))
     clean = dither(grey.repeat(2, axis=0).repeat(2, axis=1), "jarvis", full_range=True)
-    with pytest.warns(Notice, match="give their share"):
+    with pytest.warns(Notice, match="give `flip`") as caught:
         assert_array_equal(denoise(clean, model), clean)
+    assert caught[0].filename == __file__
+
+
+def test_a_strip_too_thin_to_measure_gets_the_notice(model, rng):
+    with pytest.warns(Notice, match="give `flip`"):
+        denoise(flipped(np.ones((12, 500)), rng), model)
+
+
+@pytest.mark.parametrize("share", [0.3, 0.35])
+def test_heavy_damage_to_a_plain_picture_is_restored(model, photograph, rng, share):
+    clean = np.where(median_filter(photograph[:384, :384, 1], 9) > 128, 1, -1)
+    assert (denoise(flipped(clean, rng, share), model) != clean).mean() < share / 4
 
 
 @pytest.mark.filterwarnings("error")
