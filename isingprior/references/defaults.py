@@ -202,7 +202,7 @@ CASES = [
         vouched_by=f"{TESTS}/test_restoration.py::"
         "test_the_share_of_flips_is_found_and_the_picture_gains",
         tolerance=0.08,
-        reason="3 standard errors of a difference between two random deals into folds",
+        reason="4.5 standard errors of a difference between two random deals into folds",
         inputs=flipped,
         compute=denoised,
         recipe="`restoration/__init__.py::denoise`. The `flip` that it finds, and the share of its "
